@@ -1,0 +1,80 @@
+// Package record reads an answer out of a site's own record of a conversation.
+//
+// An answer is only ever reached through the message that the caller names,
+// never by position, and is Finished only on the record's own word.
+package record
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Query names the turn to read. PromptID wins; else AnswerID; else Prompt,
+// which must equal the text of exactly one user message, white space around
+// it aside. An id that the record lacks does not fall back on the next field.
+type Query struct{ PromptID, AnswerID, Prompt string }
+
+// Status is what the record says of the turn.
+type Status int
+
+// The statuses of a turn.
+const (
+	NotFound    Status = iota // the query matches no message, or several
+	Unfinished                // the prompt is there, and its answer is not whole
+	Finished                  // the answer is whole
+	CutOff                    // the newest part ended at the length limit
+	Interrupted               // the answer was stopped
+	Refused                   // the site ended the turn with no answer
+)
+
+func (s Status) String() string {
+	switch s {
+	case NotFound:
+		return "not-found"
+	case Unfinished:
+		return "unfinished"
+	case Finished:
+		return "finished"
+	case CutOff:
+		return "cut-off"
+	case Interrupted:
+		return "interrupted"
+	case Refused:
+		return "refused"
+	}
+	return fmt.Sprintf("status(%d)", int(s))
+}
+
+// File is a file that the answer offers. Name and Path are the site's, and so untrusted.
+type File struct {
+	Name      string
+	Path      string // the decoded path in the site's sandbox
+	MessageID string // the message that offers it
+	Link      string // the link's destination, exactly as written in Answer.Text
+	Content   []byte // non-nil when the record itself holds the file
+}
+
+// Image is a generated image. It has an ID to exchange for a URL, or a URL.
+type Image struct {
+	ID, URL string
+	Size    int64 // in bytes; 0 when the record does not say
+}
+
+// Answer is one turn's answer. Text is whole only when Status is Finished.
+type Answer struct {
+	Status                 Status
+	MessageID, Model, Text string
+	PageText               bool // the record's text is unusable: take it from the page
+	Files                  []File
+	Images                 []Image
+	Rivals                 []string // the text of the other candidates
+}
+
+// Formats lists the names that Parse accepts.
+func Formats() []string { return []string{"chatgpt", "claude", "grok"} }
+
+// Parse reads the answer to q. The bodies are the replies of the format's
+// routes, in order. A body that is not such a record is an error.
+func Parse(format string, bodies [][]byte, q Query) (Answer, error) {
+	return Answer{}, fmt.Errorf("unknown record format %q: use one of %s", format, strings.Join(Formats(), ", "))
+}
