@@ -1,0 +1,131 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+)
+
+// askTimeout bounds a question to the browser process, which answers at once when it is well.
+const askTimeout = 10 * time.Second
+
+// Browser is a Chrome that may come and go. It holds one connection, and dials
+// again when that is lost. It is safe for concurrent use.
+type Browser struct {
+	endpoint Endpoint
+	dialling chan struct{}
+	conn     atomic.Pointer[conn]
+}
+
+// NewBrowser does not connect; the first call does.
+func NewBrowser(endpoint Endpoint) *Browser {
+	return &Browser{endpoint: endpoint, dialling: make(chan struct{}, 1)}
+}
+
+// String names the browser.
+func (b *Browser) String() string { return b.endpoint.String() }
+
+// Close drops the connection. Chrome and its tabs stay as they are.
+func (b *Browser) Close() {
+	if c := b.conn.Load(); c != nil {
+		c.end(errLost)
+	}
+}
+
+func (b *Browser) connect(ctx context.Context) (*conn, error) {
+	select {
+	case b.dialling <- struct{}{}:
+		defer func() { <-b.dialling }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if c := b.conn.Load(); c != nil && c.life.Err() == nil {
+		return c, nil
+	}
+	c, err := dial(ctx, b.endpoint)
+	if err != nil {
+		return nil, err
+	}
+	b.conn.Store(c)
+	return c, nil
+}
+
+func ask[P, R any](caller context.Context, b *Browser, command protocol.Command[P, R], params P) (R, *conn, error) {
+	ctx, cancel := context.WithTimeout(caller, askTimeout)
+	defer cancel()
+	var result R
+	c, err := b.connect(ctx)
+	if err == nil {
+		err = c.call(ctx, c.life, "", command.Method, params, &result)
+		// A socket that has gone silent may never close by itself.
+		if errors.Is(err, context.DeadlineExceeded) && caller.Err() == nil {
+			c.end(errLost)
+		}
+	}
+	if err != nil {
+		return result, nil, fmt.Errorf("asking Chrome at %s: %w", b, err)
+	}
+	return result, c, nil
+}
+
+// Version returns the browser's name and version.
+func (b *Browser) Version(ctx context.Context) (string, error) {
+	version, _, err := ask(ctx, b, browser.GetVersion, protocol.Empty{})
+	return version.Product, err
+}
+
+// Tabs reads the list of tabs.
+func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
+	list, _, err := ask(ctx, b, target.GetTargets, target.GetTargetsParams{})
+	if err != nil {
+		return nil, err
+	}
+	if list.TargetInfos == nil {
+		return nil, fmt.Errorf("the reply of %s holds no list of tabs", b)
+	}
+	tabs := []TabInfo{}
+	for _, info := range list.TargetInfos {
+		if info == nil || info.TargetID == "" || info.Type == "" {
+			return nil, fmt.Errorf("the tab list of %s is garbled", b)
+		}
+		if info.Type == "page" {
+			tabs = append(tabs, TabInfo{ID: string(info.TargetID), URL: info.URL})
+		}
+	}
+	return tabs, nil
+}
+
+// Open opens a tab in the background and returns its id.
+func (b *Browser) Open(ctx context.Context, url string) (string, error) {
+	created, _, err := ask(ctx, b, target.CreateTarget, target.CreateTargetParams{URL: url, Background: new(true)})
+	if err == nil && created.TargetID == "" {
+		err = fmt.Errorf("%s named no new tab", b)
+	}
+	return string(created.TargetID), err
+}
+
+// CloseTab closes a tab.
+func (b *Browser) CloseTab(ctx context.Context, id string) error {
+	_, _, err := ask(ctx, b, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
+	return err
+}
+
+// Quit ends Chrome, and waits until it has let go of its port. It is for a
+// Chrome that the caller started.
+func (b *Browser) Quit(ctx context.Context) error {
+	if _, _, err := ask(ctx, b, browser.Close, protocol.Empty{}); err != nil && !errors.Is(err, errLost) {
+		return err
+	}
+	select {
+	case <-b.conn.Load().life.Done():
+		return nil
+	case <-time.After(askTimeout):
+		return fmt.Errorf("%s was asked to quit and is still running", b)
+	}
+}

@@ -1,0 +1,120 @@
+package cdp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+var (
+	// ErrNavigated says that the document went away during a call, which may have had its effect.
+	ErrNavigated = errors.New("the page navigated")
+	// ErrScript says that the page script threw.
+	ErrScript = errors.New("the page script failed")
+)
+
+// World runs a script in an isolated world of a frame, where the page's own
+// scripts can neither see nor disturb it. The script is one expression, whose
+// value is an object of methods. It is loaded anew into each document.
+type World struct {
+	tab    *Tab
+	frame  protocol.FrameID
+	script string
+
+	mu     sync.Mutex
+	object runtime.RemoteObjectID
+}
+
+// World returns a world in the tab's main frame.
+func (t *Tab) World(script string) *World {
+	return &World{tab: t, frame: protocol.FrameID(t.id), script: script}
+}
+
+// Call calls a method of the script with one argument, and awaits its result.
+// Both travel as JSON, so no value is ever spliced into source text.
+func (w *World) Call(ctx context.Context, method string, argument, result any) error {
+	name, _ := json.Marshal(method)
+	value, err := json.Marshal(argument)
+	if err != nil {
+		return err
+	}
+	object, err := w.load(ctx)
+	if err != nil {
+		return w.explain(err)
+	}
+	reply, err := Call(ctx, w.tab, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "function (name, argument) { return this[name](argument); }",
+		ObjectID:            object,
+		Arguments:           []*runtime.CallArgument{{Value: name}, {Value: value}},
+		ReturnByValue:       new(true),
+		AwaitPromise:        new(true),
+	})
+	switch {
+	case err != nil:
+		return w.explain(err)
+	case reply.ExceptionDetails != nil:
+		return thrown(reply.ExceptionDetails)
+	case result == nil:
+		return nil
+	case reply.Result == nil || len(reply.Result.Value) == 0:
+		return fmt.Errorf("%w: %s returned nothing", ErrScript, method)
+	}
+	return json.Unmarshal(reply.Result.Value, result)
+}
+
+// Forget drops the loaded script, for a caller who knows that the document has changed.
+func (w *World) Forget() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.object = ""
+}
+
+func (w *World) load(ctx context.Context) (runtime.RemoteObjectID, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.object != "" {
+		return w.object, nil
+	}
+	world, err := Call(ctx, w.tab, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.frame, WorldName: "webai"})
+	if err != nil {
+		return "", err
+	}
+	loaded, err := Call(ctx, w.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: w.script, ContextID: world.ExecutionContextID})
+	switch {
+	case err != nil:
+		return "", err
+	case loaded.ExceptionDetails != nil:
+		return "", thrown(loaded.ExceptionDetails)
+	case loaded.Result == nil:
+		return "", fmt.Errorf("%w: it has no value", ErrScript)
+	}
+	w.object = loaded.Result.ObjectID
+	return w.object, nil
+}
+
+// serverError is the code that Chrome gives a call into a document that is no more.
+const serverError = -32000
+
+func (w *World) explain(err error) error {
+	if refusal, ok := errors.AsType[*cdproto.Error](err); ok && refusal.Code == serverError {
+		w.Forget()
+		return fmt.Errorf("%w: %s", ErrNavigated, refusal.Message)
+	}
+	return err
+}
+
+func thrown(details *runtime.ExceptionDetails) error {
+	text := details.Text
+	if details.Exception != nil && details.Exception.Description != "" {
+		text, _, _ = strings.Cut(details.Exception.Description, "\n")
+	}
+	return fmt.Errorf("%w: %s", ErrScript, text)
+}
