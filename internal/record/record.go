@@ -6,6 +6,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -76,5 +77,60 @@ func Formats() []string { return []string{"chatgpt", "claude", "grok"} }
 // Parse reads the answer to q. The bodies are the replies of the format's
 // routes, in order. A body that is not such a record is an error.
 func Parse(format string, bodies [][]byte, q Query) (Answer, error) {
-	return Answer{}, fmt.Errorf("unknown record format %q: use one of %s", format, strings.Join(Formats(), ", "))
+	var answer Answer
+	var err error
+	switch {
+	case !slices.Contains(Formats(), format):
+		return Answer{}, fmt.Errorf("unknown record format %q: use one of %s", format, strings.Join(Formats(), ", "))
+	case format == "chatgpt" && len(bodies) == 1:
+		answer, err = parseChatGPT(bodies[0], q)
+	case format == "claude" && len(bodies) == 1:
+		answer, err = parseClaude(bodies[0], q)
+	case format == "grok" && len(bodies) == 2:
+		answer, err = parseGrok(bodies[0], bodies[1], q)
+	default:
+		err = fmt.Errorf("%d replies do not match its routes", len(bodies))
+	}
+	if err != nil {
+		return Answer{}, fmt.Errorf("read the %s record: %w", format, err)
+	}
+	return answer, nil
+}
+
+// byAnswer reports whether the query names the answer rather than the prompt.
+func (q Query) byAnswer() bool { return q.PromptID == "" && q.AnswerID != "" }
+
+// prompt returns the id of the user's message that q names, or "". It is given
+// their texts by id, and a way from an answer's id to that of its prompt.
+func (q Query) prompt(prompts map[string]string, promptOf func(answerID string) string) string {
+	id := q.PromptID
+	if q.byAnswer() {
+		id = promptOf(q.AnswerID)
+	} else if want := strings.TrimSpace(q.Prompt); id == "" && want != "" {
+		for each, text := range prompts {
+			if strings.TrimSpace(text) != want {
+				continue
+			}
+			if id != "" {
+				return ""
+			}
+			id = each
+		}
+	}
+	if _, ok := prompts[id]; !ok {
+		return ""
+	}
+	return id
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// lineage returns id and its ancestors, nearest first. It stops at a cycle.
+func lineage(id string, parentOf func(id string) string) []string {
+	var ids []string
+	for seen := map[string]bool{}; id != "" && !seen[id]; id = parentOf(id) {
+		seen[id] = true
+		ids = append(ids, id)
+	}
+	return ids
 }
