@@ -1,7 +1,46 @@
 // Package markdown turns the HTML of one answer back into Markdown.
+//
+// Every character that the answer shows comes out as shown, and none of the
+// page's controls do. Since programs read the result, prose is escaped only
+// where it would otherwise open a block, end a link's text or split a cell.
+// A page that visibly holds only part of the answer is an error.
 package markdown
 
-import htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
+import (
+	"fmt"
 
-// FromHTML converts the outer HTML of an answer's body.
-func FromHTML(html string, _ Rules) (string, error) { return htmltomarkdown.ConvertString(html) }
+	"github.com/JohannesKaufmann/html-to-markdown/v2/collapse"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+)
+
+// FromHTML converts the outer HTML of an answer's body, in which every element
+// that can have an end tag has one. The body itself is never dropped.
+func FromHTML(html string, rules Rules) (string, error) {
+	m, err := rules.compile()
+	if err != nil {
+		return "", fmt.Errorf("markdown rules: %w", err)
+	}
+	page, err := parse(html)
+	if err != nil {
+		return "", err
+	}
+	s := simplifier{matchers: m, reflowed: reflowed(page)}
+	answer := element("div")
+	s.children(answer, page)
+	if s.err != nil {
+		return "", s.err
+	}
+	if s.reflowed {
+		collapse.Collapse(answer, nil)
+	}
+
+	// The stock CommonMark plugin adds spaces, entities and zero-padded
+	// numbers that the model never wrote, so the renderers are our own.
+	conv := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled))
+	conv.Register.Renderer(render, converter.PriorityStandard)
+	text, err := conv.ConvertNode(answer)
+	if err != nil {
+		return "", fmt.Errorf("write the answer as Markdown: %w", err)
+	}
+	return string(text), nil
+}

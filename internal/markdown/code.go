@@ -1,0 +1,121 @@
+package markdown
+
+import (
+	"errors"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// ErrPartial means that the page holds only some lines of a code block, as an
+// editor does that draws only what is in view.
+var ErrPartial = errors.New("the page holds only part of a code block")
+
+func (s *simplifier) fencedCode(block *html.Node) string {
+	code := s.source(block)
+	fence := strings.Repeat("`", max(3, longestBackticks(code)+1))
+	if code != "" {
+		code += "\n"
+	}
+	return fence + s.language(block) + "\n" + code + fence
+}
+
+// source returns a block's code, without the line end that its fence implies.
+func (s *simplifier) source(block *html.Node) string {
+	for n := block; n != nil && s.rules.CodeSourceAttribute != ""; n = n.Parent {
+		if code := attr(n, s.rules.CodeSourceAttribute); code != "" {
+			return strings.TrimSuffix(code, "\n")
+		}
+	}
+	if find(block, func(n *html.Node) bool { return classWithPrefix(n, "cm-gap") == "cm-gap" }) != nil {
+		s.err = ErrPartial
+	}
+	parts := s.outermost(nil, block, s.codeLine.Match)
+	if len(parts) == 0 && !hasOwnText(block) {
+		parts = s.outermost(nil, block, s.codeText.Match)
+		if len(parts) == 0 {
+			parts = s.outermost(nil, block, func(n *html.Node) bool { return n.Data == "pre" })
+		}
+	}
+	if len(parts) == 0 {
+		parts = append(parts, block)
+	}
+	lines := make([]string, len(parts))
+	for i, part := range parts {
+		lines[i] = strings.TrimSuffix(s.text(part), "\n")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func hasOwnText(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if child.Type == html.TextNode && strings.Trim(child.Data, space) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// language prefers what the model wrote to the label, which the site rewords.
+func (s *simplifier) language(block *html.Node) string {
+	declared := func(n *html.Node) string {
+		for _, name := range []string{
+			attr(n, s.rules.CodeLanguageAttribute),
+			strings.TrimPrefix(classWithPrefix(n, "language-"), "language-"),
+			attr(n, "data-language"),
+		} {
+			if isLanguage(name) {
+				return name
+			}
+		}
+		return ""
+	}
+	if n := find(block, func(n *html.Node) bool { return declared(n) != "" }); n != nil {
+		return declared(n)
+	}
+	if n := find(block, s.codeLabel.Match); n != nil {
+		if label := oneLine(s.text(n)); isLanguage(label) {
+			return strings.ToLower(label)
+		}
+	}
+	return ""
+}
+
+// isLanguage tells a name such as "C++" from a caption such as "Code snippet".
+func isLanguage(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || r == '`' })
+}
+
+func classWithPrefix(n *html.Node, prefix string) string {
+	for class := range strings.FieldsSeq(attr(n, "class")) {
+		if strings.HasPrefix(class, prefix) {
+			return class
+		}
+	}
+	return ""
+}
+
+func codeSpan(code string, reflowed bool) string {
+	if reflowed && strings.Contains(code, "\n") {
+		code = oneLine(code)
+	}
+	code = strings.ReplaceAll(code, "\n", " ")
+	// A Markdown reader takes one space off each end, if both have one.
+	padded := strings.HasPrefix(code, " ") && strings.HasSuffix(code, " ") && strings.Trim(code, " ") != ""
+	if padded || strings.HasPrefix(code, "`") || strings.HasSuffix(code, "`") {
+		code = " " + code + " "
+	}
+	fence := strings.Repeat("`", longestBackticks(code)+1)
+	return fence + code + fence
+}
+
+func longestBackticks(text string) int {
+	longest, run := 0, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}
