@@ -1,6 +1,25 @@
 package markdown
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// markedWords matches words that a pair of marks encloses, as in *this* or `this`.
+var markedWords = sync.OnceValue(func() *regexp.Regexp {
+	const words = `\pL(?:[^*` + "`" + `\n]*[\pL\pN.!?])?`
+	return regexp.MustCompile(`(?:^|[\s(])(\*\*` + words + `\*\*|\*` + words + "\\*|`" + words + "`" + `)\B`)
+})
+
+// escapeMarks restores the backslashes without which the page would have shown
+// emphasis or code. Marks in names, globs and arithmetic are left as they are.
+func escapeMarks(text string) string {
+	if !strings.ContainsAny(text, "*`") {
+		return text
+	}
+	return markedWords().ReplaceAllStringFunc(text, strings.NewReplacer("*", `\*`, "`", "\\`").Replace)
+}
 
 // escapeParagraph puts a backslash in each line that would open another block.
 func escapeParagraph(text string) string {

@@ -2,8 +2,9 @@
 //
 // Every character that the answer shows comes out as shown, and none of the
 // page's controls do. Since programs read the result, prose is escaped only
-// where it would otherwise open a block, end a link's text or split a cell.
-// A page that visibly holds only part of the answer is an error.
+// where it would otherwise open a block, mark whole words, end a link's text
+// or split a cell. A page that visibly holds only part of the answer is an
+// error.
 package markdown
 
 import (

@@ -99,7 +99,7 @@ func (s *simplifier) prose(to *html.Node, text string) {
 		s.lastImage = ""
 	}
 	if text != "" {
-		to.AppendChild(textNode(text))
+		to.AppendChild(textNode(escapeMarks(text)))
 	}
 }
 
