@@ -1,0 +1,74 @@
+version: "3"
+
+tasks:
+  default:
+    silent: true
+    cmd: task --list
+
+  build:
+    desc: Build bin/webai
+    env:
+      CGO_ENABLED: "0"
+    cmd: go build -trimpath -o bin/webai{{exeExt}} ./cmd/webai
+
+  demo:
+    desc: Run the whole job against the built-in stand-in site
+    cmd: scripts/with-chrome go run ./cmd/webai demo
+
+  test:
+    desc: Run the tests, on a real Chrome
+    cmd: scripts/with-chrome go test ./...
+
+  test:fleet:
+    desc: Run the store's and the service's tests on a throwaway PostgreSQL
+    cmd: scripts/with-chrome scripts/with-postgres go test -tags fleet ./internal/store/... ./internal/server/...
+
+  lint:
+    desc: Lint the Go code and type-check the page scripts
+    cmds:
+      - task: lint:go
+      - task: lint:js
+
+  lint:go:
+    desc: Lint the Go code
+    cmd: golangci-lint run
+
+  lint:js:
+    desc: Type-check the page scripts
+    deps: [node-modules]
+    cmd: npm run --silent check
+
+  node-modules:
+    internal: true
+    status:
+      - test node_modules/.package-lock.json -nt package-lock.json
+    cmd: npm ci --no-audit --no-fund
+
+  bench:
+    desc: Run the benchmarks
+    cmd: scripts/with-chrome go test -p 1 -run '^$' -bench . -benchmem ./...
+
+  mutate:
+    desc: Break each safeguard in turn, and check that a test notices
+    cmd: scripts/with-chrome go run ./internal/tools/mutate
+
+  soak:
+    desc: Run sessions under random faults (SESSIONS=1000, SEED=n)
+    env:
+      SOAK_SESSIONS: '{{.SESSIONS | default "1000"}}'
+      SOAK_SEED: "{{.SEED}}"
+    cmd: scripts/with-chrome go test -tags soak -run TestSoak -count 1 -timeout 0 -v ./internal/soak
+
+  dist:
+    desc: Build the release archives and packages in dist/
+    cmd: go run ./internal/tools/dist
+
+  ci:
+    desc: Run all that CI runs
+    cmds:
+      - task: lint
+      - task: test
+      - task: mutate
+      - task: test:fleet
+      - task: soak
+        vars: { SESSIONS: "30" }
