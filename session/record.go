@@ -101,8 +101,10 @@ type Anchor struct {
 	Shown string `json:"shown,omitempty"`
 	// Before has the fingerprints of the turns that preceded it, oldest first.
 	Before []string `json:"before,omitempty"`
-	// Entry is the key of the tab's history entry at the submit.
+	// Entry names the tab's document and history entry at the submit.
 	Entry string `json:"entry,omitempty"`
+	// Latest stands for the conversation's last prompt, until a look has pinned that down.
+	Latest bool `json:"latest,omitempty"`
 }
 
 // Answer says where a whole answer came from, and what it offers.

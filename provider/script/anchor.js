@@ -1,0 +1,140 @@
+// Telling which exchange of a conversation is the session's. It never goes by count, nor takes the last.
+
+const TRAIL = 8; // turns remembered before a prompt
+
+/**
+ * The layout that shows turns, or else one that shows a composer.
+ * @param {Site} site
+ */
+function layoutOf(site) {
+  return site.layouts.find((layout) => shown(layout, layout.answer).length || shown(layout, layout.prompt).length)
+    ?? site.layouts.find((layout) => shown(layout, layout.composer).length);
+}
+
+/**
+ * The position that the page gives an element among all turns, or NaN.
+ * @param {Layout} layout
+ * @param {Element | null | undefined} element
+ */
+const indexOf = (layout, element) => Number(/\d+/.exec(attribute(element, layout.index))?.[0]);
+
+/**
+ * @param {Layout} layout
+ * @returns {Exchange[]}
+ */
+function exchangesOf(layout) {
+  const prompts = outermost(shown(layout, layout.prompt));
+  /** @type {Exchange[]} */
+  const exchanges = [];
+  let next = 0;
+  for (const answer of outermost(shown(layout, layout.answer))) {
+    // A prompt counts as before an answer also when the answer's element holds it.
+    const before = () => prompts[next] && (answer.contains(prompts[next]) || answer.compareDocumentPosition(prompts[next]) & Node.DOCUMENT_POSITION_PRECEDING);
+    while (before()) exchanges.push({ prompt: prompts[next++], answers: [] });
+    const open = exchanges.at(-1);
+    const previous = open?.answers.at(-1) ?? open?.prompt;
+    const closed = open?.prompt && previous !== open.prompt && previous?.contains(open.prompt);
+    const gap = indexOf(layout, answer) - indexOf(layout, previous) > 1;
+    if (open && !closed && !gap) open.answers.push(answer);
+    else exchanges.push({ prompt: null, answers: [answer] });
+  }
+  return [...exchanges, ...prompts.slice(next).map((prompt) => ({ prompt, answers: [] }))];
+}
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ */
+const bodiesOf = (layout, { prompt, answers }) => outermost(answers.flatMap((answer) => within(answer, layout.body)))
+  .filter((body) => !inside(body, layout.not_body) && !prompt?.contains(body));
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ * @param {number} limit
+ */
+function promptSkeleton(layout, { prompt }, limit) {
+  const parts = prompt ? outermost(within(prompt, layout.prompt_text)) : [];
+  return skeleton(parts.length || !prompt ? parts : [prompt], limit);
+}
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ */
+const shownHash = (layout, exchange) => hash(promptSkeleton(layout, exchange, 8000));
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ */
+const turnPrint = (layout, exchange) => hash(`${shownHash(layout, exchange)} ${skeleton(bodiesOf(layout, exchange), 200)}`);
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ */
+const idsOf = (layout, { prompt, answers }) => ({
+  promptId: attribute(prompt, layout.prompt_id).split(' ')[0],
+  answerId: attribute(answers[0], layout.answer_id),
+});
+
+/**
+ * The fingerprints of the whole exchanges before the index.
+ * @param {Layout} layout
+ * @param {Exchange[]} exchanges
+ * @param {number} index
+ */
+const trailOf = (layout, exchanges, index) => exchanges.slice(Math.max(0, index - TRAIL), index).filter(({ prompt }) => prompt).map((each) => turnPrint(layout, each));
+
+/**
+ * The index of the anchor's exchange, or -1. Without anchor.shown, a match by
+ * position is only a candidate, whose text the caller must check.
+ * @param {Layout} layout
+ * @param {Exchange[]} exchanges
+ * @param {Anchor} anchor
+ */
+function locate(layout, exchanges, anchor) {
+  if (anchor.latest) return exchanges.length - 1;
+  const named = Boolean(anchor.promptId || anchor.answerId);
+  if (named) {
+    const at = exchanges.findLastIndex((exchange) => {
+      const { promptId, answerId } = idsOf(layout, exchange);
+      return anchor.promptId ? promptId === anchor.promptId : answerId === anchor.answerId;
+    });
+    if (at >= 0 || layout.strict_ids) return at;
+  }
+  const fits = (/** @type {Exchange} */ exchange) => exchange.prompt && (!anchor.shown || shownHash(layout, exchange) === anchor.shown);
+  const before = anchor.before ?? [];
+  if (!before.length) {
+    // It began the conversation. A page that numbers its turns says whether that start is in view.
+    const index = indexOf(layout, exchanges[0]?.prompt);
+    const atStart = Number.isNaN(index) ? !named : index === layout.first_index;
+    return exchanges[0] && atStart && fits(exchanges[0]) ? 0 : -1;
+  }
+  let best = { at: -1, overlap: 0 };
+  exchanges.forEach((exchange, at) => {
+    if (!fits(exchange)) return;
+    const trail = trailOf(layout, exchanges, at).slice(-before.length);
+    const agrees = trail.every((print, i) => print === before[before.length - trail.length + i]);
+    // A turn that was there before ours can match when the page has let go of older ones, or when all of them are alike.
+    const couldBeOlder = before.includes(turnPrint(layout, exchange)) && (trail.length < before.length || before.length === TRAIL);
+    if (agrees && !couldBeOlder && trail.length > best.overlap) best = { at, overlap: trail.length };
+  });
+  return best.at;
+}
+
+/** @typedef {{key: string, index: number, url: string, sameDocument: boolean}} HistoryEntry */
+
+const tabHistory = () => /** @type {{navigation?: {currentEntry: HistoryEntry | null, entries(): HistoryEntry[]}}} */ (/** @type {unknown} */ (globalThis)).navigation;
+
+/**
+ * The URLs that the tab has had since the submit, or null if it has left that document.
+ * @param {Anchor} anchor
+ */
+function urlsSince(anchor) {
+  const current = tabHistory()?.currentEntry;
+  const entries = tabHistory()?.entries() ?? [];
+  const at = entries.findIndex((entry) => `${performance.timeOrigin} ${entry.key}` === anchor.entry);
+  return at < 0 || !current ? null : entries.slice(at, current.index + 1).map((entry) => entry.url);
+}

@@ -1,0 +1,134 @@
+// Entering a prompt, reading it back, and the one click.
+
+/** What the composer held when it was read back; the click goes ahead only on the same. */
+let armed = { text: '', chips: 0, url: '', trail: '' };
+
+/**
+ * @param {Site} site
+ */
+function composing(site) {
+  const layout = layoutOf(site);
+  const editor = layout && composerOf(layout);
+  if (!layout || !(editor instanceof HTMLElement)) throw new Error('the composer has gone');
+  return { layout, editor };
+}
+
+/**
+ * The editor's text, with a line for each block.
+ * @param {Layout} layout
+ * @param {Element} editor
+ */
+function textOf(layout, editor) {
+  if (editor instanceof HTMLTextAreaElement) return editor.value;
+  const isBlock = (/** @type {Node | null} */ node) => node instanceof Element && node.matches('p, div, pre, li, ul, ol, blockquote, h1, h2, h3');
+  /** @type {(node: Node) => string} */
+  const read = (node) => {
+    if (!(node instanceof Element)) return node.nodeValue ?? '';
+    if (layout.composer_extras && node.matches(layout.composer_extras)) return '';
+    // An editor ends an empty line with a br only to give it height.
+    if (node.matches('br')) return node.nextSibling || !isBlock(node.parentNode) ? '\n' : '';
+    return [...node.childNodes].map((child, at) => (at && (isBlock(child) || isBlock(child.previousSibling)) ? '\n' : '') + read(child)).join('');
+  };
+  return read(editor);
+}
+
+/**
+ * Editors show some spaces as no-break ones, and sites trim what is sent.
+ * @param {string} text
+ */
+const comparable = (text) => text.replaceAll('\u00a0', ' ').trimEnd();
+
+/** @param {HTMLElement} editor */
+async function clear(editor) {
+  editor.focus();
+  const hasText = editor instanceof HTMLTextAreaElement ? editor.value : editor.textContent || editor.childElementCount > 1;
+  if (!hasText) return pause();
+  if (editor instanceof HTMLTextAreaElement) editor.select();
+  else getSelection()?.selectAllChildren(editor);
+  await pause();
+  document.execCommand('delete');
+  return pause(30);
+}
+
+/**
+ * Cuts a text into pieces of about the size, never beside white space or within a character.
+ * @param {string} text
+ * @param {number} size
+ */
+function* pieces(text, size) {
+  for (let from = 0, to = 0; from < text.length; from = to) {
+    to = Math.min(from + size, text.length);
+    for (let back = 0; back < 200 && to < text.length && /\s/.test(text[to - 1] + text[to]); back++) to--;
+    if (/[\udc00-\udfff]/.test(text[to] ?? '')) to--;
+    yield text.slice(from, to);
+  }
+}
+
+/**
+ * Replaces the draft by the text, and returns where the editor's text first differs from it, or -1.
+ * A piece size of 0 types the text; any other pastes it, which is far quicker.
+ * @param {{site: Site, text: string, pieceSize: number}} request
+ */
+async function enter({ site, text, pieceSize }) {
+  const { layout, editor } = composing(site);
+  await clear(editor);
+  if (!pieceSize || editor instanceof HTMLTextAreaElement) document.execCommand('insertText', false, text);
+  else {
+    for (const piece of pieces(text, pieceSize)) {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', piece);
+      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+      await pause();
+    }
+  }
+  const want = comparable(text);
+  if (await until(() => comparable(textOf(layout, editor)) === want, 700)) return -1;
+  const have = comparable(textOf(layout, editor));
+  let same = 0;
+  while (same < want.length && want[same] === have[same]) same++;
+  return want.slice(0, same).split('\n').length;
+}
+
+/**
+ * The Send button, if pressing it now would send.
+ * @param {Layout} layout
+ */
+const sendOf = (layout) => (stopOf(layout) || uploading(layout) ? undefined : shown(layout, layout.send, formOf(layout)).find(usable));
+
+/** @param {Layout} layout */
+function composerState(layout) {
+  const exchanges = exchangesOf(layout);
+  const editor = composerOf(layout);
+  return { text: editor ? comparable(textOf(layout, editor)) : '', chips: chipsOf(layout).length, url: location.href, trail: trailOf(layout, exchanges, exchanges.length).join(' ') };
+}
+
+/**
+ * Waits for Send, reads the prompt back a last time, and returns the anchor as far as it is known beforehand.
+ * @param {{site: Site, text: string, chips: number, waitMs: number}} request
+ */
+async function arm({ site, text, chips, waitMs }) {
+  const { layout } = composing(site);
+  if (!await until(() => sendOf(layout), waitMs)) return { problem: 'the Send button did not become ready' };
+  armed = composerState(layout);
+  if (armed.text !== comparable(text)) return { problem: 'the composer no longer holds the prompt' };
+  if (armed.chips !== chips) return { problem: `the composer holds ${armed.chips} attachments instead of ${chips}` };
+  const entry = `${performance.timeOrigin} ${tabHistory()?.currentEntry?.key}`;
+  return { url: armed.url, anchor: { before: armed.trail.split(' ').filter(Boolean), entry } };
+}
+
+/**
+ * Clicks Send if nothing has changed since arm, and reports whether it did. Stop
+ * takes Send's place, so the check and the click are one step.
+ * @param {{site: Site}} request
+ */
+async function submit({ site }) {
+  const layout = layoutOf(site);
+  const expected = JSON.stringify(armed);
+  armed = { text: '', chips: 0, url: '', trail: '' };
+  return Boolean(layout && await until(() => {
+    const button = sendOf(layout);
+    if (!button || JSON.stringify(composerState(layout)) !== expected) return false;
+    press(button);
+    return true;
+  }, 2000));
+}

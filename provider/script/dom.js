@@ -1,0 +1,160 @@
+// Finding, reading and pressing elements.
+
+/** @param {Element} element */
+function rendered(element) {
+  /** @type {Element | null} */
+  let box = element;
+  while (box && !box.checkVisibility()) {
+    if (getComputedStyle(box).display !== 'contents') return false;
+    box = box.parentElement;
+  }
+  return true;
+}
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
+const all = (root, selector) => (selector ? [...root.querySelectorAll(selector)] : []);
+
+/**
+ * @param {Element} element
+ * @param {string} selector
+ */
+const inside = (element, selector) => Boolean(selector && element.closest(selector));
+
+/**
+ * The matches in an element, itself included.
+ * @param {Element} element
+ * @param {string} selector
+ */
+const within = (element, selector) => (selector && element.matches(selector) ? [element, ...all(element, selector)] : all(element, selector));
+
+/**
+ * Drops the elements that lie in another of the list, which is in document order.
+ * @param {Element[]} elements
+ */
+function outermost(elements) {
+  /** @type {Element[]} */
+  const kept = [];
+  for (const element of elements) if (!kept.at(-1)?.contains(element)) kept.push(element);
+  return kept;
+}
+
+/**
+ * The rendered matches. Sites keep earlier pages mounted but hidden.
+ * @param {Layout} layout
+ * @param {string} selector
+ * @param {ParentNode} [root]
+ */
+const shown = (layout, selector, root = document) => all(root, selector).filter((element) => !inside(element, layout.hidden) && rendered(element));
+
+/**
+ * Reads "selector@attribute" from the nearest element that matches, or "attribute" from the nearest that has it.
+ * @param {Element | null | undefined} element
+ * @param {string} source
+ */
+function attribute(element, source) {
+  if (!element || !source) return '';
+  const at = source.lastIndexOf('@');
+  const name = source.slice(at + 1);
+  return element.closest(at < 0 ? `[${name}]` : source.slice(0, at))?.getAttribute(name) ?? '';
+}
+
+/** @param {Element | null | undefined} element */
+const line = (element) => (element instanceof HTMLElement ? element.innerText : element?.textContent ?? '').replace(/\s+/g, ' ').trim().slice(0, 300);
+
+/**
+ * The letters and digits of elements, which outlast a site's rendering of white space and Markdown.
+ * @param {Element[]} elements
+ * @param {number} limit
+ */
+function skeleton(elements, limit) {
+  const furniture = 'button, svg, style, script, .sr-only, .cdk-visually-hidden';
+  let text = '';
+  for (const element of elements) {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_ALL, (node) => (node instanceof Element && node.matches(furniture) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT));
+    while (text.length < limit && walker.nextNode()) {
+      if (walker.currentNode instanceof Text) text += walker.currentNode.data.replace(/[^\p{L}\p{N}]+/gu, '');
+    }
+  }
+  return text.slice(0, limit);
+}
+
+/**
+ * Two rounds of FNV-1a. It tells texts apart, and keeps no secret.
+ * @param {string} text
+ */
+function hash(text) {
+  let [a, b] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    a = Math.imul(a ^ text.charCodeAt(at), 0x01000193);
+    b = Math.imul(b ^ text.charCodeAt(at), 0x85ebca6b) ^ (b >>> 15);
+  }
+  return `${(a >>> 0).toString(36)}-${(b >>> 0).toString(36)}`;
+}
+
+/**
+ * Presses as a mouse does: menus open on pointer events, not on click.
+ * @param {Element} element
+ */
+function press(element) {
+  const target = element.matches('button') ? element : element.querySelector(':scope > button') ?? element;
+  const init = { bubbles: true, cancelable: true, composed: true, pointerType: 'mouse', isPrimary: true };
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) target.dispatchEvent(new PointerEvent(type, init));
+  target.dispatchEvent(new MouseEvent('click', init));
+}
+
+/**
+ * Lets the page's pending tasks run, or waits for so long.
+ * @returns {Promise<void>}
+ */
+const pause = (ms = 0) => new Promise((resolve) => { setTimeout(resolve, ms); });
+
+/**
+ * Resolves with the first truthy value of probe, which runs whenever the page changes, or with undefined in the end.
+ * @template T
+ * @param {() => T} probe
+ * @param {number} ms
+ * @param {number} [tick] also probes this often, for what changes without a mutation
+ * @returns {Promise<T | undefined>}
+ */
+function until(probe, ms, tick = 250) {
+  return new Promise((resolve, reject) => {
+    let rest = 0;
+    let notBefore = 0;
+    const observer = new MutationObserver(changed);
+    const timers = [setInterval(changed, tick), setTimeout(() => settle(() => resolve(undefined)), ms)];
+    const frozen = () => settle(() => reject(new Error('the page was frozen')));
+    /** @param {() => void} end */
+    function settle(end) {
+      observer.disconnect();
+      document.removeEventListener('freeze', frozen);
+      document.removeEventListener('readystatechange', changed);
+      [rest, ...timers].forEach(clearTimeout);
+      end();
+    }
+    function check() {
+      rest = 0;
+      const started = performance.now();
+      try {
+        const value = probe();
+        if (value) settle(() => resolve(value));
+      } catch (error) {
+        settle(() => reject(error));
+      }
+      // Resting four times as long as the look took keeps a huge page responsive.
+      notBefore = performance.now() + Math.min(4 * (performance.now() - started), 500);
+    }
+    function changed() {
+      if (rest) return;
+      const early = notBefore - performance.now();
+      if (early > 0) rest = setTimeout(check, early);
+      else check();
+    }
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    document.addEventListener('freeze', frozen);
+    document.addEventListener('readystatechange', changed);
+    check();
+  });
+}

@@ -1,0 +1,202 @@
+// The observer: one evaluation gives the URL, the anchor's turn and its state together.
+
+/** @param {Element} element */
+const usable = (element) => !element.closest(':disabled, [aria-disabled="true"]');
+
+/**
+ * What stands between the user and the site, if anything.
+ * @param {Site} site
+ * @param {Layout | undefined} layout
+ */
+function wallOf({ walls }, layout) {
+  // What an answer says or shows is never a wall.
+  const find = (/** @type {string} */ selector) => all(document, selector).find((element) => rendered(element) && !(layout && inside(element, layout.body)));
+  if (!layout && (walls.challenge_titles?.includes(document.title) || all(document, walls.challenge).length)) return { wall: 'challenge', wallText: document.title };
+  const found = [
+    ['challenge', find(walls.challenge)],
+    ['limit', find(walls.limit)],
+    ['login', layout ? undefined : find(walls.login)],
+    ['dialog', find(walls.dialog)],
+  ].find(([, element]) => element);
+  return { wall: String(found?.[0] ?? ''), wallText: line(/** @type {Element | undefined} */ (found?.[1])) };
+}
+
+/** @param {Layout} layout */
+const composerOf = (layout) => shown(layout, layout.composer).findLast((element) => !inside(element, layout.body));
+
+/** @param {Layout} layout */
+const formOf = (layout) => composerOf(layout)?.closest(layout.form || 'form') ?? document.documentElement;
+
+/** @param {Layout} layout */
+const stopOf = (layout) => shown(layout, layout.stop, formOf(layout))[0];
+
+/**
+ * @param {Site} site
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ * @param {boolean} last
+ */
+function continueButton(site, layout, exchange, last) {
+  const labels = (site.continue_labels ?? []).map((label) => label.toLowerCase());
+  if (!labels.length) return undefined;
+  const places = last ? [...exchange.answers, formOf(layout)] : exchange.answers;
+  return places.flatMap((place) => all(place, 'button'))
+    .find((button) => labels.includes((button.textContent?.trim() || button.ariaLabel || '').toLowerCase()) && !inside(button, layout.body) && rendered(button));
+}
+
+/**
+ * How the page marks the answer: '' while it is being written.
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ * @param {boolean} writing whether Stop shows for it
+ */
+function markerOf(layout, { prompt, answers }, writing) {
+  const answer = answers.at(-1);
+  if (!answer || writing) return { marker: '' };
+  const marks = (/** @type {string} */ selector) => within(answer, selector).filter((mark) => !prompt?.contains(mark));
+  const failure = marks(layout.failed).find((mark) => !inside(mark, layout.body) && rendered(mark));
+  if (failure) return { marker: 'failed', error: line(failure) };
+  if (marks(layout.cancelled).length) return { marker: 'cancelled' };
+  return { marker: marks(layout.finished).length && !marks(layout.unfinished).length ? 'finished' : '' };
+}
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ * @param {string} selector
+ */
+const inAnswer = (layout, { prompt, answers }, selector) => outermost(answers.flatMap((answer) => all(answer, selector))).filter((element) => !prompt?.contains(element));
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ */
+function offersOf(layout, exchange) {
+  const files = inAnswer(layout, exchange, layout.file).map((file) => {
+    const name = layout.file_name.startsWith('@') ? file.getAttribute(layout.file_name.slice(1)) : line(all(file, layout.file_name)[0]);
+    const link = within(file, 'a[href]')[0];
+    return { name: name ?? '', label: line(file), url: link instanceof HTMLAnchorElement ? link.href : '', messageId: attribute(file, layout.message_id) };
+  });
+  const sources = inAnswer(layout, exchange, layout.image).map((image) => (image instanceof HTMLImageElement ? image.src : ''));
+  return { files, images: [...new Set(sources)] };
+}
+
+/**
+ * Everything but the text, and so cheap enough for each change of the page.
+ * @param {Site} site
+ * @param {Anchor | null} anchor
+ */
+function glance(site, anchor) {
+  const layout = layoutOf(site);
+  const page = { url: location.href, loaded: document.readyState === 'complete', layout: layout?.name ?? '', ...wallOf(site, layout) };
+  if (!layout) return { state: page };
+  const exchanges = exchangesOf(layout);
+  const at = anchor ? locate(layout, exchanges, anchor) : -1;
+  const [busy, last] = [Boolean(stopOf(layout)), at === exchanges.length - 1];
+  const state = { ...page, composer: Boolean(composerOf(layout)), busy, turns: exchanges.length };
+  if (at < 0) return { state, layout };
+  const exchange = exchanges[at];
+  const mark = markerOf(layout, exchange, busy && last);
+  const turn = { ...idsOf(layout, exchange), last, ...mark, canContinue: Boolean(!busy && continueButton(site, layout, exchange, last)) };
+  return { state: { ...state, turn }, layout, exchanges, at };
+}
+
+/**
+ * @param {Anchor | null} anchor
+ * @param {boolean} withText
+ * @param {ReturnType<typeof glance>} glanced
+ */
+function describe(anchor, withText, { state, layout, exchanges, at }) {
+  const draft = Boolean(layout && (composerOf(layout)?.textContent?.trim() || chipsOf(layout).some((chip) => all(chip, layout.upload.remove).length)));
+  const look = { ...state, draft, phase: hash(JSON.stringify(state)), since: anchor?.entry ? urlsSince(anchor) : null };
+  if (!layout || !exchanges || !('turn' in state)) return look;
+  const exchange = exchanges[at];
+  const bodies = bodiesOf(layout, exchange);
+  const offers = offersOf(layout, exchange);
+  const activity = exchange.answers.map((answer) => answer.textContent).join('');
+  return {
+    ...look,
+    turn: {
+      ...state.turn,
+      ...offers,
+      shown: shownHash(layout, exchange),
+      skeleton: anchor?.shown ? '' : promptSkeleton(layout, exchange, 1 << 20),
+      before: anchor?.latest ? trailOf(layout, exchanges, at) : null,
+      // The URLs of blobs are left out, since a reload changes them.
+      fingerprint: hash(`${state.turn.marker} ${offers.images.filter(Boolean).length} ${activity}`),
+      size: bodies.reduce((sum, body) => sum + (body.textContent?.length ?? 0), 0),
+      model: attribute(bodies.at(-1), layout.model_name),
+      candidates: inAnswer(layout, exchange, layout.candidates).length,
+      parts: bodies.map((body) => ({ id: attribute(body, layout.message_id), html: withText ? body.outerHTML : '' })),
+    },
+  };
+}
+
+/**
+ * Looks at the page: at once if its phase is not the given one, else when that
+ * changes, or when its text has changed and the pace has passed, or in the end.
+ * @param {{site: Site, anchor: Anchor | null, phase: string, fingerprint: string, waitMs: number, paceMs: number, withText: boolean}} request
+ */
+async function look({ site, anchor, phase, fingerprint, waitMs, paceMs, withText }) {
+  let textAt = performance.now() + paceMs;
+  const changed = await until(() => {
+    const glanced = glance(site, anchor);
+    if (hash(JSON.stringify(glanced.state)) !== phase) return describe(anchor, withText, glanced);
+    if (performance.now() < textAt) return null;
+    textAt = performance.now() + paceMs / 2;
+    const seen = describe(anchor, withText, glanced);
+    return 'turn' in seen && 'fingerprint' in seen.turn && seen.turn.fingerprint !== fingerprint ? seen : null;
+  }, waitMs, Math.max(paceMs, 50));
+  return changed ?? describe(anchor, withText, glance(site, anchor));
+}
+
+/**
+ * Presses Stop or Continue, but only for the anchor's own answer at the given URL.
+ * @param {{site: Site, anchor: Anchor, url: string, button: 'stop' | 'continue'}} request
+ */
+function pressFor({ site, anchor, url, button }) {
+  const { layout, exchanges, at } = glance(site, anchor);
+  if (location.href !== url || !layout || !exchanges) return false;
+  const last = at === exchanges.length - 1;
+  const element = button === 'stop' ? last && stopOf(layout) : continueButton(site, layout, exchanges[at], last);
+  if (element) press(element);
+  return Boolean(element);
+}
+
+/**
+ * Opens a file's card, and returns the HTML of the panel that shows it, or ''.
+ * @param {{site: Site, anchor: Anchor, card: number}} request
+ */
+async function openCard({ site, anchor, card }) {
+  const { layout, exchanges, at } = glance(site, anchor);
+  const cards = layout && exchanges ? inAnswer(layout, exchanges[at], layout.file) : [];
+  if (!layout || !cards[card - 1]) return '';
+  const panel = () => shown(layout, layout.file_panel).find((element) => element.textContent?.trim());
+  const [old, oldHtml] = [panel(), panel()?.outerHTML];
+  cards[card - 1].dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }));
+  const opened = await until(() => panel() && (panel() !== old || panel()?.outerHTML !== oldHtml), 5000);
+  // A panel that stayed as it was is this card's only if there is no other card.
+  if (!opened && shown(layout, layout.file).length > 1) return '';
+  for (let html = panel()?.outerHTML, round = 0; round < 20; round++) {
+    if (!await until(() => panel()?.outerHTML !== html, 700)) return html ?? '';
+    await pause(300);
+    html = panel()?.outerHTML;
+  }
+  return '';
+}
+
+/**
+ * Counts the rendered matches of each selector; -1 for one that Chrome cannot parse.
+ * @param {{layout: Layout, selectors: string[]}} request
+ */
+function count({ layout, selectors }) {
+  return selectors.map((selector) => {
+    try {
+      return (selector === layout.upload.input ? all(document, selector) : shown(layout, selector)).length;
+    } catch {
+      return -1;
+    }
+  });
+}
+
+const pageHtml = () => `<!doctype html>\n${document.documentElement.outerHTML}`;

@@ -1,0 +1,204 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/session"
+)
+
+const (
+	statusTimeout = 10 * time.Second
+	recordTimeout = 30 * time.Second
+	// defaultRetryAfter stands in when a site limits its record without saying for how long.
+	defaultRetryAfter = 5 * time.Minute
+	// loadedResponses is how many of the newest messages a record's second route is asked for.
+	loadedResponses = 40
+)
+
+// SiteError says that a route of the site gave no usable reply, while the tab was well.
+type SiteError struct {
+	Status     int // 0 if there was no reply
+	Reason     string
+	RetryAfter time.Duration // after a 429
+}
+
+func (e *SiteError) Error() string { return e.Reason }
+
+// Status is the site's word on whether a conversation is being written to.
+type Status int
+
+// NoStatus is that of a site with no status route, or one that did not answer.
+const (
+	NoStatus Status = iota
+	Streaming
+	Complete
+	Failure
+)
+
+type siteRequest struct {
+	method, route, body string
+	root                string // the message of a tree below which the reply matters
+	wait                time.Duration
+}
+
+// ask makes a request from inside the tab.
+func (p *Page) ask(ctx context.Context, r siteRequest) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*r.wait+lookMargin)
+	defer cancel()
+	var reply struct {
+		Status           int
+		RetryAfter, Text string
+	}
+	err := p.call(ctx, "ask", args{"method": r.method, "route": r.route, "body": r.body, "root": r.root, "waitMs": r.wait.Milliseconds()}, &reply)
+	switch {
+	case err != nil:
+		return "", err
+	case reply.Status == 0:
+		return "", &SiteError{Reason: reply.Text}
+	case reply.Status == http.StatusTooManyRequests:
+		return "", &SiteError{Status: reply.Status, Reason: "HTTP 429", RetryAfter: retryAfter(reply.RetryAfter)}
+	case reply.Status/100 != 2:
+		return "", &SiteError{Status: reply.Status, Reason: "HTTP " + strconv.Itoa(reply.Status)}
+	}
+	return reply.Text, nil
+}
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return time.Until(at)
+	}
+	return defaultRetryAfter
+}
+
+// route fills in a route's {id} from the conversation's URL, and its other names from pairs of name and value.
+func (p *Profile) route(template, conversation string, pairs ...string) string {
+	_, id := p.Locate(conversation)
+	pairs = append(pairs, "{id}", id)
+	for at := 1; at < len(pairs); at += 2 {
+		pairs[at] = strings.ReplaceAll(url.QueryEscape(pairs[at]), "+", "%20")
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
+}
+
+// Warm fetches what asking the site needs, so that it is at hand when the answer ends.
+func (p *Page) Warm(ctx context.Context) { _ = p.CheckSignIn(ctx) }
+
+// Status asks the site's status route, which is not rationed.
+func (p *Page) Status(ctx context.Context, conversation string) (Status, error) {
+	api := p.Profile.API.Status
+	if api.Route.Route == "" {
+		return NoStatus, nil
+	}
+	text, err := p.ask(ctx, siteRequest{method: http.MethodGet, route: p.Profile.route(api.Route.Route, conversation), wait: statusTimeout})
+	if _, refused := errors.AsType[*SiteError](err); err != nil && !refused {
+		return NoStatus, err
+	}
+	switch first(pluckText(text, api.Field)) {
+	case "":
+	case api.Streaming:
+		return Streaming, nil
+	case api.Complete:
+		return Complete, nil
+	case api.Failed:
+		return Failure, nil
+	}
+	return NoStatus, nil
+}
+
+// HasRecord reports whether the site keeps a record that can be read.
+func (p *Profile) HasRecord() bool { return p.API.Record.Format != "" && len(p.API.Record.Routes) > 0 }
+
+// Record reads an answer from the site's record of the conversation, which is rationed.
+func (p *Page) Record(ctx context.Context, conversation string, query record.Query) (record.Answer, error) {
+	api := p.Profile.API.Record
+	// An element's id may have a prefix that the message's own lacks.
+	query.PromptID = strings.TrimPrefix(query.PromptID, api.IDPrefix)
+	var text string
+	var err error
+	for _, route := range api.Routes {
+		text, err = p.ask(ctx, siteRequest{method: http.MethodGet, route: p.Profile.route(route, conversation), root: query.PromptID, wait: recordTimeout})
+		if refusal, ok := errors.AsType[*SiteError](err); !ok || refusal.Status != http.StatusNotFound {
+			break
+		}
+	}
+	bodies := [][]byte{[]byte(text)}
+	if err == nil && api.Then.Route != "" {
+		ids := pluckText(text, api.Then.Field)
+		body, _ := json.Marshal(map[string][]string{api.ThenKey: ids[max(0, len(ids)-loadedResponses):]})
+		text, err = p.ask(ctx, siteRequest{method: http.MethodPost, route: p.Profile.route(api.Then.Route, conversation), body: string(body), wait: recordTimeout})
+		bodies = append(bodies, []byte(text))
+	}
+	if err != nil {
+		return record.Answer{}, err
+	}
+	answer, err := record.Parse(api.Format, bodies, query)
+	if err != nil {
+		return record.Answer{}, &SiteError{Reason: err.Error()}
+	}
+	return answer, nil
+}
+
+// Archive archives the conversation on the site.
+func (p *Page) Archive(ctx context.Context, conversation string) error {
+	api := p.Profile.API.Archive
+	if api.Route == "" {
+		return fmt.Errorf("archiving is not supported on %s", p.Profile.Title)
+	}
+	_, err := p.ask(ctx, siteRequest{method: api.Method, route: p.Profile.route(api.Route, conversation), body: api.Body, wait: statusTimeout})
+	return err
+}
+
+// ErrNoWay says that no way is known to fetch an offer.
+var ErrNoWay = errors.New("the page shows it, but gives no address for it")
+
+// Download starts to fetch an offer. Each call asks for a fresh signed URL where the site uses them.
+func (p *Page) Download(ctx context.Context, conversation string, offer session.Offer) (*cdp.Response, error) {
+	address, size := offer.URL, int64(-1)
+	api := p.Profile.API.File
+	if offer.FileID != "" {
+		api = p.Profile.API.Image
+	}
+	if (offer.Path != "" || offer.FileID != "") && api.Route != "" {
+		route := p.Profile.route(api.Route, conversation, "{message}", offer.MessageID, "{path}", offer.Path, "{file}", offer.FileID)
+		text, err := p.ask(ctx, siteRequest{method: http.MethodGet, route: route, wait: statusTimeout})
+		if err != nil {
+			return nil, err
+		}
+		if address = first(pluckText(text, api.Field)); address == "" {
+			return nil, &SiteError{Reason: "the site gave no address for it"}
+		}
+		var stated struct {
+			Size *int64 `json:"file_size_bytes"`
+		}
+		if json.Unmarshal([]byte(text), &stated) == nil && stated.Size != nil {
+			size = *stated.Size
+		}
+	}
+	u, err := p.Profile.home.Parse(address)
+	switch {
+	case address == "" || err != nil:
+		return nil, ErrNoWay
+	case u.Scheme == "blob" || u.Scheme == "data":
+		return p.tab.Download(ctx, address, false)
+	case u.Scheme != "https" && u.Scheme != p.Profile.home.Scheme:
+		return nil, ErrNoWay
+	}
+	response, err := p.tab.Download(ctx, u.String(), p.Profile.wantsCookies(u))
+	if err == nil {
+		response.Size = max(response.Size, size)
+	}
+	return response, err
+}
