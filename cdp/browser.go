@@ -103,7 +103,16 @@ func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
 
 // Open opens a tab in the background and returns its id.
 func (b *Browser) Open(ctx context.Context, url string) (string, error) {
-	created, _, err := ask(ctx, b, target.CreateTarget, target.CreateTargetParams{URL: url, Background: new(true)})
+	return b.open(ctx, url, true)
+}
+
+// Show opens a tab in front, for a person to use, and returns its id.
+func (b *Browser) Show(ctx context.Context, url string) (string, error) {
+	return b.open(ctx, url, false)
+}
+
+func (b *Browser) open(ctx context.Context, url string, background bool) (string, error) {
+	created, _, err := ask(ctx, b, target.CreateTarget, target.CreateTargetParams{URL: url, Background: &background})
 	if err == nil && created.TargetID == "" {
 		err = fmt.Errorf("%s named no new tab", b)
 	}

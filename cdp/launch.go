@@ -84,6 +84,9 @@ func (o LaunchOptions) arguments(root bool) []string {
 	return append(append(args, o.Args...), "about:blank")
 }
 
+// PID is the id of the process that was started.
+func (p *Process) PID() int { return p.process.Pid }
+
 // Kill ends Chrome and its child processes, and waits for it.
 func (p *Process) Kill() {
 	killTree(p.process)

@@ -49,7 +49,8 @@ func (p *Pool) Acquire(ctx context.Context, sessionID, vendor, prefer string) (L
 	return p.open(ctx, reservation)
 }
 
-// Reopen gives a new tab to a session that is under way, and so takes no heed of the limits.
+// Reopen gives a new tab to a session that is under way, and so takes no heed
+// of the limits. Without a session it opens a Scratch tab, for the caller to close.
 func (p *Pool) Reopen(ctx context.Context, sessionID, vendor string) (Lease, error) {
 	reservation, _, err := p.reserve(ctx, sessionID, vendor, false)
 	if err != nil {
@@ -70,9 +71,10 @@ func (p *Pool) reserve(ctx context.Context, sessionID, vendor string, limited bo
 			at = len(leases)
 			leases = append(leases, Lease{ID: ulid.Make().String(), Browser: p.Key, SessionID: sessionID, Vendor: vendor, State: Waiting})
 		}
-		leases[at].Since = now
 		if !limited || p.Limits.admit(leases, at) {
-			leases[at].State = Reserved
+			p.become(Reserved)(&leases[at])
+		} else if now.Sub(leases[at].Since) > patience/3 {
+			leases[at].Since = now
 		}
 		mine, all = leases[at], slices.Clone(leases)
 		return leases
@@ -154,7 +156,9 @@ func (p *Pool) open(ctx context.Context, reservation Lease) (Lease, error) {
 	}
 	bound, ok, err := p.swap(ctx, reservation, func(l *Lease) {
 		l.TargetID = target
-		p.become(Active)(l)
+		if p.become(Active)(l); l.SessionID == "" {
+			l.State = Scratch
+		}
 	})
 	if err == nil && !ok {
 		err = errors.Join(errReservationLost, p.Browser.CloseTab(ctx, target))

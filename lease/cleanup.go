@@ -12,8 +12,12 @@ import (
 	"github.com/webai-cli/webai/ledger"
 )
 
-// openingTime is how long a reservation may go without its tab before its process counts as dead.
-const openingTime = time.Minute
+const (
+	// openingTime is how long a reservation may go without its tab before its process counts as dead.
+	openingTime = time.Minute
+	// scratchTime is longer than any check takes.
+	scratchTime = 5 * time.Minute
+)
 
 // Report is what a sweep did, or in a dry run would do. Its lists are never nil.
 type Report struct {
@@ -67,6 +71,11 @@ func (limits Limits) due(leases []Lease, now time.Time) map[string]bool {
 		total++
 		byVendor[l.Vendor]++
 	}
+	for _, l := range leases {
+		if l.State == Scratch && now.Sub(l.Since) > scratchTime {
+			due[l.ID] = true
+		}
+	}
 	return due
 }
 
@@ -78,6 +87,12 @@ func (p *Pool) Expire(ctx context.Context) error {
 	}
 	_, err = p.Cleanup(ctx, false)
 	return err
+}
+
+// Retire treats one idle lease as due. What it cannot do is left to a later sweep.
+func (p *Pool) Retire(ctx context.Context, l Lease) {
+	s := sweep{Pool: p}
+	_ = s.judge(ctx, l, cdp.ProbeTabAlive(ctx, p.Browser, l.TargetID), l.idle())
 }
 
 // Cleanup is one sweep. It is safe at any time, beside polls and beside itself.
@@ -99,7 +114,7 @@ func (p *Pool) Cleanup(ctx context.Context, dryRun bool) (Report, error) {
 		case Waiting:
 		case Reserved:
 			errs = append(errs, s.reservation(ctx, l, census))
-		case Active, Pooled, Released, Closing:
+		case Active, Pooled, Released, Scratch, Closing:
 			errs = append(errs, s.judge(ctx, l, census.Probe(l.TargetID), due[l.ID]))
 		}
 	}
@@ -118,7 +133,7 @@ func (s *sweep) warn(code ledger.Code, cause error) {
 
 func (s *sweep) judge(ctx context.Context, l Lease, probe cdp.Probe, due bool) error {
 	act := decide(l, probe.Liveness, due)
-	if act == expire && !strings.HasPrefix(probe.URL, s.markPrefix()) {
+	if act == expire && !s.Unused(probe.URL) {
 		switch s.Inspect(ctx, l, probe.URL) {
 		case OwnerUnknown:
 			act = keep

@@ -9,6 +9,7 @@ package lease
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/webai-cli/webai/cdp"
@@ -24,6 +25,7 @@ const (
 	Active   State = "active"   // held by an open session
 	Pooled   State = "pooled"   // its session is complete; the tab may be reused
 	Released State = "released" // its session ended otherwise; the tab is closed by age
+	Scratch  State = "scratch"  // opened for a moment by a check; closed by age if that crashed
 	Closing  State = "closing"
 )
 
@@ -99,6 +101,9 @@ type Pool struct {
 	Now     func() time.Time
 }
 
+// Unused reports whether a tab still has the URL that it was opened with.
+func (p *Pool) Unused(url string) bool { return strings.HasPrefix(url, p.markPrefix()) }
+
 // markPrefix begins the first URL of each tab, by which a sweep finds a tab that was never recorded.
 func (p *Pool) markPrefix() string { return "about:blank#webai-" + p.Mark + "-" }
 
@@ -124,10 +129,10 @@ func (p *Pool) become(state State) func(*Lease) {
 	return func(l *Lease) { l.State, l.Since = state, p.Now() }
 }
 
-// Of returns the lease that names the session, if there is one with a tab.
+// Of returns the newest lease that names the session, if there is one with a tab.
 func (p *Pool) Of(ctx context.Context, sessionID string) (Lease, bool, error) {
 	leases, err := p.Store.Leases(ctx, p.Key)
-	for _, l := range leases {
+	for _, l := range slices.Backward(leases) {
 		if l.SessionID == sessionID && l.TargetID != "" && l.State != Closing {
 			return l, true, nil
 		}

@@ -109,7 +109,7 @@ func (p *Profile) compile() (err error) {
 	}
 	p.site, err = json.Marshal(map[string]any{
 		"origin": p.home.Scheme + "://" + p.home.Host, "layouts": layouts, "walls": p.Walls,
-		"continue_labels": p.ContinueLabels, "token": p.API.Token,
+		"continue_labels": p.ContinueLabels, "question_labels": p.QuestionLabels, "token": p.API.Token,
 	})
 	return err
 }

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/webai-cli/webai/cdp"
@@ -70,6 +69,7 @@ type Turn struct {
 	Marker      Marker
 	Error       string
 	CanContinue bool
+	Question    string // the label of a button that waits for the user
 	Fingerprint string
 	Size        int
 
@@ -105,11 +105,15 @@ func (p *Page) Look(caller context.Context, watch Watch) (Look, error) {
 	if watch.After.Turn != nil {
 		request["fingerprint"] = watch.After.Turn.Fingerprint
 	}
-	var look Look
-	err := p.call(ctx, "look", request, &look)
-	if errors.Is(err, context.DeadlineExceeded) && caller.Err() == nil {
-		return Look{}, fmt.Errorf("%w: %w", cdp.ErrHung, err)
+	var seen struct {
+		Look
+		Frozen bool
 	}
+	err := p.call(ctx, "look", request, &seen)
+	if seen.Frozen || (errors.Is(err, context.DeadlineExceeded) && caller.Err() == nil) {
+		return Look{}, cdp.ErrHung
+	}
+	look := seen.Look
 	if place, _ := p.Profile.Locate(look.URL); place == SignIn && look.Wall != WallChallenge {
 		look.Wall, look.WallText = WallLogin, "a sign-in page"
 	}

@@ -55,6 +55,9 @@ func Attach(ctx context.Context, browser *cdp.Browser, targetID string, profile 
 // TargetID names the tab.
 func (p *Page) TargetID() string { return p.tab.ID() }
 
+// Err is why the tab can no longer be used, or nil.
+func (p *Page) Err() error { return p.tab.Err() }
+
 // Detach lets go of the tab, and leaves it open.
 func (p *Page) Detach() { p.tab.Detach() }
 

@@ -28,6 +28,7 @@ type Profile struct {
 	// CookieHosts are the site's other hosts, whose files need the browser's cookies for that host.
 	CookieHosts    []string `toml:"cookie_hosts,omitempty" json:"cookie_hosts,omitempty"`
 	ContinueLabels []string `toml:"continue_labels,omitempty" json:"continue_labels,omitempty"`
+	QuestionLabels []string `toml:"question_labels,omitempty" json:"question_labels,omitempty"`
 
 	Walls   Walls             `toml:"walls" json:"walls"`
 	API     API               `toml:"api" json:"api"`

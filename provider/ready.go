@@ -110,3 +110,9 @@ func (p *Page) CheckSignIn(ctx context.Context) error {
 	}
 	return ledger.Fail(ledger.LoginRequired, "nobody is signed in to %s", p.Profile.Title)
 }
+
+// Mismatch says that a session's tab shows something other than its conversation.
+func (p *Profile) Mismatch(targetID, actualURL, conversation string) *ledger.Error {
+	return ledger.Fail(ledger.TargetMismatch, "the session's tab now shows %s, not its %s conversation", actualURL, p.Title).
+		With("actualTargetId", targetID).With("actualUrl", actualURL).With("expectedUrl", conversation)
+}

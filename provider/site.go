@@ -197,8 +197,12 @@ func (p *Page) Download(ctx context.Context, conversation string, offer session.
 		return nil, ErrNoWay
 	}
 	response, err := p.tab.Download(ctx, u.String(), p.Profile.wantsCookies(u))
-	if err == nil {
-		response.Size = max(response.Size, size)
+	if err != nil || response.Status != http.StatusOK || size < 0 {
+		return response, err
 	}
-	return response, err
+	// The stated size unmasks a body that is short, or a page in place of a file that is itself HTML.
+	if response.Size < size || response.Header.Get("Content-Disposition") == "" {
+		response.Size = size
+	}
+	return response, nil
 }

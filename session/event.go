@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"time"
 
 	"github.com/webai-cli/webai/ledger"
@@ -40,3 +41,13 @@ func (e Event) Notable() bool {
 	}
 	return false
 }
+
+// Notice is a notable event that has yet to be delivered over one channel.
+type Notice struct {
+	Event
+	Channel  string
+	Attempts int // made so far, the present one included
+}
+
+// Notable reports whether one of the events that wait to be stored is.
+func (r *Record) Notable() bool { return slices.ContainsFunc(r.events, Event.Notable) }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/webai-cli/webai/ledger"
@@ -39,6 +40,7 @@ type Record struct {
 	Ledger      ledger.Ledger `json:"ledger,omitempty"`
 
 	Continued []string      `json:"continued,omitempty"` // the parts after which Continue was pressed
+	CutSize   int           `json:"cutSize,omitempty"`   // the size of the text when it was last pressed
 	Answer    *Answer       `json:"answer,omitempty"`    // set once the answer is whole and stored
 	Artifacts []Artifact    `json:"artifacts,omitempty"`
 	Failure   *ledger.Error `json:"failure,omitempty"`
@@ -55,6 +57,7 @@ type Options struct {
 	Label        string       `json:"label,omitempty"`
 	NoRecord     bool         `json:"noRecord,omitempty"`
 	RequireFiles bool         `json:"requireFiles,omitempty"`
+	RequireImage bool         `json:"requireImage,omitempty"`
 	OutputImage  string       `json:"outputImage,omitempty"`
 	MaxFileSize  int64        `json:"maxFileSize,omitempty"`
 	Archive      bool         `json:"archive,omitempty"`
@@ -140,7 +143,7 @@ type Offer struct {
 
 // Key is the same for the same offer when its answer is read again.
 func (o Offer) Key() string {
-	return string(o.Kind) + " " + o.Name + " " + o.Path + o.FileID + o.URL + string(o.Text)
+	return string(o.Kind) + " " + o.Name + " " + o.Path + o.FileID + o.URL + string(o.Text) + " " + strconv.Itoa(o.Card)
 }
 
 // Artifact is a saved file.
@@ -172,6 +175,9 @@ const (
 	AnswerText  Text = "answer"
 	PartialText Text = "partial"
 )
+
+// AttachmentPrefix begins the name of an attachment's bytes, and its index ends it.
+const AttachmentPrefix = "attachment/"
 
 // SetText has the text stored in the same transaction as the record.
 func (r *Record) SetText(name Text, text string) {

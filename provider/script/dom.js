@@ -111,6 +111,9 @@ function press(element) {
  */
 const pause = (ms = 0) => new Promise((resolve) => { setTimeout(resolve, ms); });
 
+/** Set when Chrome freezes the page under a wait, whose timers would then never fire. */
+let wasFrozen = false;
+
 /**
  * Resolves with the first truthy value of probe, which runs whenever the page changes, or with undefined in the end.
  * @template T
@@ -125,7 +128,7 @@ function until(probe, ms, tick = 250) {
     let notBefore = 0;
     const observer = new MutationObserver(changed);
     const timers = [setInterval(changed, tick), setTimeout(() => settle(() => resolve(undefined)), ms)];
-    const frozen = () => settle(() => reject(new Error('the page was frozen')));
+    const frozen = () => settle(() => { wasFrozen = true; resolve(undefined); });
     /** @param {() => void} end */
     function settle(end) {
       observer.disconnect();

@@ -31,18 +31,23 @@ const formOf = (layout) => composerOf(layout)?.closest(layout.form || 'form') ??
 const stopOf = (layout) => shown(layout, layout.stop, formOf(layout))[0];
 
 /**
+ * @param {Layout} layout
+ * @param {Element[]} places
+ * @param {string[] | null} labels
+ */
+function buttonNamed(layout, places, labels) {
+  const wanted = (labels ?? []).map((label) => label.toLowerCase());
+  return places.flatMap((place) => all(place, 'button'))
+    .find((button) => wanted.includes((button.textContent?.trim() || button.ariaLabel || '').toLowerCase()) && !inside(button, layout.body) && usable(button) && rendered(button));
+}
+
+/**
  * @param {Site} site
  * @param {Layout} layout
  * @param {Exchange} exchange
  * @param {boolean} last
  */
-function continueButton(site, layout, exchange, last) {
-  const labels = (site.continue_labels ?? []).map((label) => label.toLowerCase());
-  if (!labels.length) return undefined;
-  const places = last ? [...exchange.answers, formOf(layout)] : exchange.answers;
-  return places.flatMap((place) => all(place, 'button'))
-    .find((button) => labels.includes((button.textContent?.trim() || button.ariaLabel || '').toLowerCase()) && !inside(button, layout.body) && rendered(button));
-}
+const continueButton = (site, layout, { answers }, last) => buttonNamed(layout, last ? [...answers, formOf(layout)] : answers, site.continue_labels);
 
 /**
  * How the page marks the answer: '' while it is being written.
@@ -97,7 +102,8 @@ function glance(site, anchor) {
   if (at < 0) return { state, layout };
   const exchange = exchanges[at];
   const mark = markerOf(layout, exchange, busy && last);
-  const turn = { ...idsOf(layout, exchange), last, ...mark, canContinue: Boolean(!busy && continueButton(site, layout, exchange, last)) };
+  const question = line(buttonNamed(layout, exchange.answers, site.question_labels));
+  const turn = { ...idsOf(layout, exchange), last, ...mark, question, canContinue: Boolean(!busy && continueButton(site, layout, exchange, last)) };
   return { state: { ...state, turn }, layout, exchanges, at };
 }
 
@@ -138,6 +144,7 @@ function describe(anchor, withText, { state, layout, exchanges, at }) {
  * @param {{site: Site, anchor: Anchor | null, phase: string, fingerprint: string, waitMs: number, paceMs: number, withText: boolean}} request
  */
 async function look({ site, anchor, phase, fingerprint, waitMs, paceMs, withText }) {
+  wasFrozen = false;
   let textAt = performance.now() + paceMs;
   const changed = await until(() => {
     const glanced = glance(site, anchor);
@@ -147,6 +154,7 @@ async function look({ site, anchor, phase, fingerprint, waitMs, paceMs, withText
     const seen = describe(anchor, withText, glanced);
     return 'turn' in seen && 'fingerprint' in seen.turn && seen.turn.fingerprint !== fingerprint ? seen : null;
   }, waitMs, Math.max(paceMs, 50));
+  if (wasFrozen) return { frozen: true };
   return changed ?? describe(anchor, withText, glance(site, anchor));
 }
 

@@ -53,6 +53,7 @@
  * @property {Layout[]} layouts
  * @property {{challenge: string, challenge_titles: string[] | null, login: string, limit: string, dialog: string}} walls
  * @property {string[] | null} continue_labels
+ * @property {string[] | null} question_labels
  * @property {{route: string, field: string}} token
  */
 

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/ledger"
+)
+
+// app is one run of the command.
+type app struct {
+	console
+	home, cdp, vendor       string
+	database, account, node string
+	// adjust holds what a command's own flags change in the settings.
+	adjust []func(*webai.Config)
+
+	client *webai.Client
+	exit   int
+}
+
+func run(ctx context.Context, args []string) int {
+	a := &app{console: newConsole()}
+	root := a.root()
+	root.SetArgs(args)
+	if command, err := root.ExecuteContextC(ctx); err != nil {
+		// Every command reports its own failures, so this one is of usage, and the flags may not have been read.
+		a.json = a.json || slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
+		a.fail(ledger.Fail(ledger.Invalid, "%w", err).Hint("See %s --help.", command.CommandPath()))
+	}
+	if a.client != nil {
+		_ = a.client.Close() // Every write is durable by now.
+	}
+	if a.broken != nil && a.exit == 0 {
+		a.notef("webai: writing the output: %v", a.broken)
+		return exitFailure
+	}
+	return a.exit
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "webai",
+		Short: "Ask ChatGPT, Gemini, Grok or Claude in your own Chrome, and save the answer",
+		Long: `webai sends a prompt to a chat site in your own signed-in Chrome, waits for the
+answer, and saves it with every file and image in it.
+
+  webai demo                  try it, with no account
+  webai login                 sign in, once
+  webai query "Name a moon"   ask`,
+		SilenceErrors: true, SilenceUsage: true, Version: version(),
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.home, "home", "", "`folder` of the store, artifacts and profiles (WEBAI_HOME; default ~/.webai)")
+	flags.StringVar(&a.cdp, "cdp", "", "the Chrome to use: a `port`, host:port, URL or profile folder (WEBAI_CDP; default the managed one)")
+	flags.StringVar(&a.vendor, "vendor", "", "the `site`: chatgpt (default), gemini, grok or claude; several with commas")
+	flags.BoolVar(&a.json, "json", false, "print exactly one JSON object, on failure too")
+	flags.StringVar(&a.database, "database", "", "a fleet's postgres:// `URL`, in place of the store in the home folder (WEBAI_DATABASE)")
+	flags.StringVar(&a.account, "account", "", "in a fleet, the `name` of the account that this Chrome is signed in to (WEBAI_ACCOUNT)")
+	flags.StringVar(&a.node, "node", "", "in a fleet, this node's `name` (WEBAI_NODE; default from the host and the home folder)")
+	flags.Bool("inline-only", false, "accepted for scripts written for agbrowse; changes nothing")
+	_ = flags.MarkHidden("inline-only")
+
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, command := range commands {
+			command.GroupID = id
+			root.AddCommand(command)
+		}
+	}
+	group("ask", "Asking:", a.askCommands()...)
+	group("keep", "Records and upkeep:", a.upkeepCommands()...)
+	group("setup", "Setting up:", a.setupCommands()...)
+	group("serve", "For agents and teams:", a.serviceCommands()...)
+	return root
+}
+
+func (a *app) askCommands() []*cobra.Command {
+	return []*cobra.Command{a.queryCommand(), a.sendCommand(), a.pollCommand(), a.watchCommand(), a.stopCommand(), a.adoptCommand()}
+}
+
+func (a *app) upkeepCommands() []*cobra.Command {
+	return []*cobra.Command{a.sessionsCommand(), a.leaseCommand(), a.reconcileCommand(), a.statusCommand(), a.doctorCommand()}
+}
+
+func (a *app) setupCommands() []*cobra.Command {
+	return []*cobra.Command{a.demoCommand(), a.loginCommand(), a.browserCommand(), a.modelsCommand(), a.profileCommand(), a.versionCommand()}
+}
+
+func (a *app) serviceCommands() []*cobra.Command {
+	return nil
+}
+
+// config returns the settings, in which a flag beats the environment and the file.
+func (a *app) config() (webai.Config, error) {
+	config, err := webai.LoadConfig(a.home)
+	config.CDP = cmp.Or(webai.Endpoint(a.cdp), config.CDP)
+	config.Database, config.Account, config.Node = cmp.Or(a.database, config.Database), cmp.Or(a.account, config.Account), cmp.Or(a.node, config.Node)
+	for _, adjust := range a.adjust {
+		adjust(&config)
+	}
+	return config, err
+}
+
+// action is a command's work. It prints its own result, or returns the error that is to be printed in its place.
+type action func(ctx context.Context, client *webai.Client, args []string) error
+
+// do opens the client for an action.
+func (a *app) do(act action) func(*cobra.Command, []string) {
+	return func(command *cobra.Command, args []string) {
+		config, err := a.config()
+		if err == nil {
+			a.client, err = webai.Open(config)
+		}
+		if err == nil {
+			err = act(command.Context(), a.client, args)
+		}
+		if err != nil {
+			a.fail(cmp.Or(command.Context().Err(), err))
+		}
+	}
+}
+
+// parent is a command that only has subcommands.
+func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
+	command.AddCommand(children...)
+	command.RunE = func(*cobra.Command, []string) error {
+		var names []string
+		for _, child := range children {
+			names = append(names, child.Name())
+		}
+		return ledger.Fail(ledger.Invalid, "%s needs one of %v", use, names)
+	}
+	return command
+}
+
+func ago(at time.Time) string {
+	switch since := time.Since(at); {
+	case since < time.Hour:
+		return since.Round(time.Second).String()
+	case since < 48*time.Hour:
+		return since.Round(time.Minute).String()
+	}
+	return at.Local().Format(time.DateOnly)
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"encoding/json"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/session"
+)
+
+// fail reports an error that came before there was anything else to report.
+func (a *app) fail(err error) { a.report(webai.Failure(err)) }
+
+// report prints the result of a call: its answer, if it has one.
+func (a *app) report(result webai.Result) {
+	a.reportAs(result, func() {
+		if result.Answer() != "" {
+			a.print(result.Answer())
+		}
+	})
+}
+
+// reportAs prints a result as JSON, or else has plain print it, and sets the exit code.
+func (a *app) reportAs(result webai.Result, plain func()) {
+	a.exit = exitCode(result)
+	if a.json {
+		a.printJSON(result)
+	} else {
+		plain()
+	}
+	if !a.json || a.exit == exitInterrupted {
+		a.explain(result)
+	}
+}
+
+// explain tells a person, on stderr, all of a result but its answer.
+func (a *app) explain(result webai.Result) {
+	for _, artifact := range result.Artifacts {
+		if artifact.Kind != session.Transcript || artifact.Label != result.Artifacts[0].Label {
+			a.notef("saved %s (%s)", artifact.Path, humanize.Bytes(uint64(artifact.SizeBytes)))
+		}
+	}
+	a.warn(result.Warnings)
+	if result.Error != nil {
+		a.notef("webai: %s [%s]\n%s", result.Error.Message, result.Error.Code, result.Error.RetryHint)
+	}
+}
+
+func (a *app) warn(warnings []string) {
+	for _, warning := range warnings {
+		a.notef("warning: %s", warning)
+	}
+}
+
+// reportAll prints the results of several sites.
+func (a *app) reportAll(results []webai.Result, plain func(webai.Result)) {
+	a.exit = exitCodeOfAll(results)
+	if a.json {
+		a.printJSON(fields{"ok": a.exit == exitOK, "results": results})
+	}
+	for _, result := range results {
+		if !a.json {
+			plain(result)
+		}
+		if !a.json || a.exit == exitInterrupted {
+			a.explain(result)
+		}
+	}
+}
+
+// fields are the members of a JSON object.
+type fields map[string]any
+
+// reportValue prints what is not a session's result: as a JSON object with "ok"
+// and any error added, or else by plain. The error, if any, sets the exit code.
+func (a *app) reportValue(value any, err error, plain func()) {
+	var failure webai.Result
+	if err != nil {
+		failure = webai.Failure(err)
+	}
+	a.exit = exitCode(failure)
+	if !a.json {
+		plain()
+		a.explain(failure)
+		return
+	}
+	object := map[string]json.RawMessage{"ok": json.RawMessage("true")}
+	encoded, _ := json.Marshal(value)
+	_ = json.Unmarshal(encoded, &object)
+	if err != nil {
+		object["ok"] = json.RawMessage("false")
+		object["error"], _ = json.Marshal(failure.Error)
+	}
+	a.printJSON(object)
+}

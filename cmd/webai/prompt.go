@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/textfile"
+	"github.com/webai-cli/webai/ledger"
+)
+
+// promptFlags are the ways to give a prompt, besides the argument and stdin.
+type promptFlags struct {
+	texts, files []string
+}
+
+func (p *promptFlags) add(flags *pflag.FlagSet) {
+	flags.Var(textFlag{"text", func(text string) error { p.texts = append(p.texts, text); return nil }}, "prompt", "the prompt; or give it as the argument, or on stdin")
+	flags.StringArrayVar(&p.files, "prompt-file", nil, "read the prompt from this `file`")
+}
+
+func (p *promptFlags) read(ctx context.Context, args []string) (string, error) {
+	texts, files := append(p.texts, args...), p.files
+	if len(args) == 1 && args[0] == "-" {
+		texts, files = p.texts, append(files, "-")
+	}
+	switch given := len(texts) + len(files); {
+	case given > 1:
+		return "", ledger.Fail(ledger.Invalid, "the prompt is given %d times", given).Hint("Give it once, and put it in quotes if it has spaces.")
+	case len(texts) == 1:
+		return texts[0], nil
+	case len(files) == 1:
+		return readText(ctx, files[0], webai.MaxPrompt)
+	case isTerminal(os.Stdin):
+		return "", ledger.Fail(ledger.PromptMissing, "no prompt was given")
+	}
+	return readText(ctx, "-", webai.MaxPrompt)
+}
+
+// readText reads a file as people save them, or stdin for "-". A pipe that never ends does not outlast ctx.
+func readText(ctx context.Context, path string, limit int) (string, error) {
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		file, err := os.Stdin, error(nil)
+		if path != "-" {
+			if file, err = os.Open(path); err != nil {
+				done <- err
+				return
+			}
+			defer file.Close()
+		}
+		text, err = textfile.Read(file, limit)
+		done <- err
+	}()
+	name := map[bool]string{true: "stdin", false: path}[path == "-"]
+	select {
+	case err := <-done:
+		if errors.Is(err, textfile.ErrTooLarge) {
+			return "", ledger.Fail(ledger.TooLarge, "%s has more than %d bytes of text", name, limit)
+		} else if err != nil {
+			return "", ledger.Fail(ledger.Invalid, "reading %s: %w", name, err)
+		}
+		return text, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}

@@ -1,0 +1,172 @@
+package webai
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
+)
+
+// deliver does for an ended session what the options of this call ask: it copies, and holds it to their requirements.
+func (c *Client) deliver(ctx context.Context, r *session.Record, options Options) error {
+	if !r.State.Final() || r.Answer == nil {
+		return nil
+	}
+	err := c.copyImages(ctx, r.Artifacts, options.OutputImage)
+	if err == nil && options.Out != "" {
+		err = c.copyOut(ctx, r, options.Out)
+	}
+	if err != nil {
+		return ledger.ErrorOf(fmt.Errorf("the answer is saved, but copying it failed: %w", err), ledger.StoreWriteFailed)
+	}
+	if failure := finalizer.Unmet(r, options.keep(session.Options{})); failure != nil && r.State == session.Complete {
+		return failure
+	}
+	return nil
+}
+
+// onDisk returns the path of an artifact, after fetching it from the fleet's storage if another node saved it.
+func (c *Client) onDisk(ctx context.Context, artifact session.Artifact) (string, error) {
+	local := c.local(artifact)
+	_, err := os.Stat(local)
+	if errors.Is(err, fs.ErrNotExist) && c.hooks.Storage != nil {
+		_, err = safefile.Write(local, func(w io.Writer) error { return c.hooks.Storage.Get(ctx, artifact.Path, w) })
+	}
+	if err != nil {
+		return "", ledger.Fail(ledger.ArtifactDamaged, "%s cannot be read: %w", artifact.Label, err)
+	}
+	return local, nil
+}
+
+// intact is onDisk for a file that must also still have its hash.
+func (c *Client) intact(ctx context.Context, artifact session.Artifact) (string, error) {
+	local, err := c.onDisk(ctx, artifact)
+	if err != nil {
+		return "", err
+	}
+	if info, err := safefile.Hash(local); err != nil {
+		return "", ledger.Fail(ledger.ArtifactDamaged, "%s cannot be read: %w", artifact.Label, err)
+	} else if info.SHA256 != artifact.SHA256 {
+		return "", ledger.Fail(ledger.ArtifactDamaged, "%s has changed since it was saved", local)
+	}
+	return local, nil
+}
+
+// copyImages writes the images to the file that the user named, and further ones beside it.
+func (c *Client) copyImages(ctx context.Context, artifacts []session.Artifact, target string) error {
+	count := 0
+	for _, artifact := range artifacts {
+		if artifact.Kind != session.Image || target == "" {
+			continue
+		}
+		count++
+		numbered := safefile.Numbered(target, count)
+		if info, err := safefile.Hash(numbered); err == nil && info.SHA256 == artifact.SHA256 {
+			continue
+		}
+		source, err := c.intact(ctx, artifact)
+		if err != nil {
+			return err
+		}
+		if _, err := safefile.Write(numbered, func(w io.Writer) error { return copyFile(w, source) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyFile(w io.Writer, source string) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
+}
+
+// copyOut copies the transcript last, for its links must follow a file that had to take another name.
+func (c *Client) copyOut(ctx context.Context, r *session.Record, folder string) error {
+	if len(r.Artifacts) == 0 {
+		return nil
+	}
+	files, renamed := slices.Clone(r.Artifacts[1:]), false
+	for at, artifact := range files {
+		source, err := c.intact(ctx, artifact)
+		if err == nil {
+			source, err = safefile.CopyNew(source, folder, artifact.Label)
+		}
+		if err != nil {
+			return err
+		}
+		files[at].Label = filepath.Base(source)
+		renamed = renamed || files[at].Label != artifact.Label
+	}
+	transcript := r.Artifacts[0]
+	source, err := c.intact(ctx, transcript)
+	if err == nil && renamed {
+		source = filepath.Join(os.TempDir(), "webai-"+rand.Text()+".md")
+		defer os.Remove(source)
+		err = c.writeTranscript(ctx, r, files, source)
+	}
+	if err == nil {
+		_, err = safefile.CopyNew(source, folder, transcript.Label)
+	}
+	return err
+}
+
+func (c *Client) writeTranscript(ctx context.Context, r *session.Record, files []session.Artifact, target string) error {
+	answer, err := c.store.Text(ctx, r.ID, session.AnswerText)
+	if err != nil {
+		return err
+	}
+	missing := slices.DeleteFunc(r.Ledger.Warnings(), func(warning string) bool { return !strings.HasPrefix(warning, "file-artifact-") })
+	return os.WriteFile(target, []byte(finalizer.Transcript(answer, r.Answer.Offers, files, missing)), 0o600)
+}
+
+// mirror copies a session's files to the fleet's storage, before the commit says that they count.
+func (c *Client) mirror(ctx context.Context, files []session.Artifact) error {
+	if c.hooks.Storage == nil {
+		return nil
+	}
+	for _, artifact := range files {
+		file, err := os.Open(c.local(artifact))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(c.hooks.Storage.Put(ctx, artifact.Path, file), file.Close()); err != nil {
+			return fmt.Errorf("storing %s: %w", path.Base(artifact.Path), err)
+		}
+	}
+	return nil
+}
+
+// OpenArtifact opens one of a session's saved files by its label.
+func (c *Client) OpenArtifact(ctx context.Context, id, label string) (*os.File, session.Artifact, error) {
+	r, err := c.store.Find(ctx, id)
+	if err != nil {
+		return nil, session.Artifact{}, err
+	}
+	at := slices.IndexFunc(r.Artifacts, func(artifact session.Artifact) bool { return artifact.Label == label })
+	if at < 0 {
+		return nil, session.Artifact{}, ledger.Fail(ledger.SessionNotFound, "session %s has no artifact %q", r.ID, label).Hint("Its result lists the labels.")
+	}
+	local, err := c.onDisk(ctx, r.Artifacts[at])
+	if err != nil {
+		return nil, session.Artifact{}, err
+	}
+	file, err := os.Open(local)
+	return file, r.Artifacts[at], err
+}

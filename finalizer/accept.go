@@ -1,0 +1,124 @@
+package finalizer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/session"
+)
+
+// whole is an answer that has passed the gate.
+type whole struct {
+	session.Answer
+	text     string
+	rivals   []string
+	contents map[session.Text]string // of the offers that came with it
+}
+
+// accept stores the answer, which stops the clocks.
+func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
+	answer, err := w.assemble(by)
+	if err == nil && answer.text == "" && len(answer.Offers) == 0 {
+		err = fmt.Errorf("the turn holds no text")
+	}
+	if err != nil {
+		return w.doubt(ctx, ledger.ReadUnverified, err.Error())
+	}
+	return next{}, w.Session.Update(ctx, func(r *session.Record) error {
+		now := w.Session.Now()
+		r.Answer = &answer.Answer
+		r.SetText(session.AnswerText, answer.text)
+		for name, content := range answer.contents {
+			r.SetText(name, content)
+		}
+		if w.look.Turn != nil {
+			r.Anchor = provider.Pin(r.Anchor, w.look.Turn)
+		}
+		if w.site.answer == nil && w.site.missing != "" {
+			r.Observe(now.Wall, ledger.RecordUnavailable, w.site.missing)
+		}
+		if len(answer.rivals) > 0 {
+			r.Observe(now.Wall, ledger.Candidates, fmt.Sprintf("%s wrote %d answers; this is the first", w.Profile.Title, len(answer.rivals)+1))
+		}
+		if differs(r.Chosen.Model, answer.Model) {
+			r.Observe(now.Wall, ledger.ModelDiffers, fmt.Sprintf("%s answered, not %s", answer.Model, r.Chosen.Model))
+		}
+		if w.late {
+			r.Observe(now.Wall, ledger.RecoveredLate, "")
+		}
+		return r.Move(session.Saving, now)
+	})
+}
+
+// differs compares a menu's name for a model with the site's slug, which may add its maker and a date.
+func differs(chosen, answered string) bool {
+	if chosen == "" || answered == "" {
+		return false
+	}
+	words := strings.Split(answered, "-")
+	if last := words[len(words)-1]; len(last) == len("20060102") && strings.HasPrefix(last, "20") {
+		words = words[:len(words)-1]
+	}
+	return !provider.SameName(chosen, answered) && !provider.SameName(chosen, strings.Join(words, "-")) && !provider.SameName(chosen, strings.Join(words[min(1, len(words)):], "-"))
+}
+
+func (w *Watcher) assemble(by verb) (answer whole, err error) {
+	layout, turn := w.Profile.Layouts[w.look.Layout], cmp.Or(w.look.Turn, &provider.Turn{})
+	recorded := cmp.Or(w.site.answer, &record.Answer{})
+	answer = whole{text: recorded.Text, rivals: recorded.Rivals, contents: map[session.Text]string{}}
+	answer.Source, answer.MessageID, answer.Model = "record", recorded.MessageID, cmp.Or(recorded.Model, turn.Model)
+	if by == doneByPage {
+		answer.Source = "page"
+		if answer.text, answer.rivals, err = layout.Text(turn, w.Session.Record().Continued); err != nil {
+			return whole{}, err
+		}
+		if answer.MessageID == "" && len(turn.Parts) > 0 {
+			answer.MessageID = turn.Parts[len(turn.Parts)-1-len(answer.rivals)].ID
+		}
+	}
+
+	for _, file := range recorded.Files {
+		offer := session.Offer{Kind: session.File, Name: file.Name, Path: file.Path, MessageID: file.MessageID, Link: file.Link}
+		if file.Content != nil {
+			offer.Text = answer.keep(string(file.Content))
+		}
+		answer.Offers = append(answer.Offers, offer)
+	}
+	for _, image := range recorded.Images {
+		answer.Offers = append(answer.Offers, session.Offer{Kind: session.Image, FileID: image.ID, URL: image.URL})
+	}
+	// What the page shows and the record does not know of must not go missing in silence.
+	if shown := layout.Files(turn); len(recorded.Files) == 0 && len(answer.rivals) == 0 {
+		answer.Offers = append(answer.Offers, shown...)
+	} else if layout.FilePanel != "" && len(shown) > len(recorded.Files) {
+		answer.Offers = append(answer.Offers, slices.DeleteFunc(shown, func(offer session.Offer) bool { return recordedAs(recorded.Files, offer) })...)
+	}
+	if len(recorded.Images) == 0 {
+		answer.Offers = append(answer.Offers, layout.Images(turn)...)
+	}
+	for at, rival := range answer.rivals {
+		answer.Offers = append(answer.Offers, session.Offer{Kind: session.Transcript, Name: fmt.Sprintf("candidate-%d.md", at+2), Text: answer.keep(rival)})
+	}
+	return answer, nil
+}
+
+// recordedAs compares names without their endings, for a card shows a title.
+func recordedAs(files []record.File, offer session.Offer) bool {
+	title, _, _ := strings.Cut(offer.Name, ".")
+	return slices.ContainsFunc(files, func(file record.File) bool {
+		name, _, _ := strings.Cut(file.Name, ".")
+		return provider.SameName(name, title)
+	})
+}
+
+func (a *whole) keep(content string) session.Text {
+	name := session.Text(fmt.Sprintf("offer/%d", len(a.contents)))
+	a.contents[name] = content
+	return name
+}

@@ -1,0 +1,138 @@
+package finalizer
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/session"
+)
+
+const (
+	firstStatusGap = 200 * time.Millisecond
+	maxStatusGap   = 15 * time.Second
+	firstRecordGap = 3 * time.Second
+	maxRecordGap   = 5 * time.Minute
+)
+
+// witness asks the site, and remembers what it said for as long as that may be relied on.
+type witness struct {
+	status      provider.Status
+	statusSince time.Time // of the first answer of this kind; zero if it was not asked
+	statusDue   time.Time
+	statusGap   time.Duration
+
+	answer    *record.Answer
+	readAt    time.Time // zero if it was not read
+	recordGap time.Duration
+	stale     bool   // the page has changed since the read
+	missing   string // why the record is unavailable, if that is worth a warning
+}
+
+// pageChanged withdraws what the site said of the page as it was.
+func (w *witness) pageChanged() {
+	w.statusSince, w.statusGap, w.stale = time.Time{}, 0, true
+}
+
+// recordDue is when the record may be read again. A page that keeps changing shortens the back-off, but does not escape it.
+func (w *witness) recordDue() time.Time {
+	if w.stale && w.answer != nil {
+		return w.readAt.Add(w.recordGap/3 - time.Second)
+	}
+	return w.readAt.Add(w.recordGap)
+}
+
+// tell adds what the site has said to the facts of a look made at the given time.
+func (w *witness) tell(f *facts, lookedAt, now time.Time) {
+	f.status, f.statusAge = w.status, lookedAt.Sub(w.statusSince)
+	f.statusAsked = !w.statusSince.IsZero() && (w.status != provider.Streaming || now.Before(w.statusDue))
+	f.recordAsked, f.recordAnswer = !w.readAt.IsZero() && now.Before(w.recordDue()), w.answer
+	if w.stale && w.answer != nil {
+		f.recordAnswer = &record.Answer{Status: record.Unfinished}
+	}
+}
+
+// nextDue is how long until the site may be asked something again.
+func (w *witness) nextDue(now time.Time) time.Duration {
+	wait := maxRecordGap
+	for _, due := range []time.Time{w.statusDue, w.recordDue()} {
+		if due.After(now) {
+			wait = min(wait, due.Sub(now))
+		}
+	}
+	return wait
+}
+
+func (w *Watcher) askStatus(ctx context.Context, page Page) error {
+	status, err := page.Status(ctx, w.Session.Record().URL)
+	if err != nil {
+		return err
+	}
+	site, now := &w.site, time.Now()
+	// A route that has just said "streaming" and now fails has not taken that back.
+	if status == provider.NoStatus && site.status == provider.Streaming && !site.statusSince.IsZero() && site.statusGap < maxStatusGap {
+		status = provider.Streaming
+	}
+	if status != site.status || site.statusSince.IsZero() {
+		site.status, site.statusSince = status, now
+	}
+	site.statusGap = min(max(2*site.statusGap, firstStatusGap), maxStatusGap)
+	site.statusDue = now.Add(site.statusGap)
+	return nil
+}
+
+func (w *Watcher) askRecord(ctx context.Context, page Page, turn *provider.Turn) error {
+	answer, missing, err := w.readRecord(ctx, page, turn)
+	if err != nil {
+		return err
+	}
+	site := &w.site
+	// Likewise, a record that said "unfinished" of this very page still stands.
+	if answer != nil || site.stale {
+		site.answer = answer
+	}
+	site.missing, site.stale, site.readAt = missing, false, time.Now()
+	site.recordGap = min(max(3*site.recordGap, firstRecordGap), maxRecordGap)
+	if answer == nil || answer.Status == record.Finished {
+		site.recordGap = max(site.recordGap, streamingPatience)
+	}
+	return nil
+}
+
+// readRecord keeps to the ration: once the site has limited the record, no process asks until it says so.
+func (w *Watcher) readRecord(ctx context.Context, page Page, turn *provider.Turn) (answer *record.Answer, missing string, err error) {
+	r := w.Session.Record()
+	if r.Options.NoRecord || !w.Profile.HasRecord() {
+		return nil, "", nil
+	}
+	ration := "record/" + r.Vendor + "/" + r.Browser.Account
+	hold, err := w.Holds.Hold(ctx, ration)
+	if err != nil || hold.On(time.Now()) {
+		return nil, "rate-limited until " + hold.Until.Format(time.RFC3339), err
+	}
+	query := record.Query{PromptID: r.Anchor.PromptID, AnswerID: r.Anchor.AnswerID}
+	if turn != nil {
+		query = record.Query{PromptID: turn.PromptID, AnswerID: turn.AnswerID}
+	}
+	if query == (record.Query{}) {
+		if query.Prompt, err = w.Session.Text(ctx, session.PromptText); err != nil || query.Prompt == "" {
+			return nil, "the turn has no id to look for", err
+		}
+	}
+	read, err := page.Record(ctx, r.URL, query)
+	refusal, bySite := errors.AsType[*provider.SiteError](err)
+	switch {
+	case bySite && refusal.Status == http.StatusTooManyRequests:
+		return nil, refusal.Reason, w.Holds.EditHold(ctx, ration, func(hold *session.Hold) { hold.Until = time.Now().Add(refusal.RetryAfter) })
+	case bySite:
+		return nil, refusal.Reason, nil
+	case err != nil:
+		return nil, "", err
+	case read.Status == record.NotFound:
+		return nil, "it does not single out the prompt", nil
+	}
+	return &read, "", nil
+}

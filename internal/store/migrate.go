@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+// Format is the version of the stored format: the number of the last
+// migration, which in SQLite also sets it as user_version.
+const Format = 1
+
+//go:embed migrations
+var migrations embed.FS
+
+func checkFormat(version int) error {
+	if version > Format {
+		return fmt.Errorf("it has format %d, and this webai reads up to format %d: upgrade webai", version, Format)
+	}
+	return nil
+}
+
+func migrate(ctx context.Context, db *sql.DB, postgres bool) error {
+	dialect, folder := goose.DialectSQLite3, "migrations/sqlite"
+	options := []goose.ProviderOption{goose.WithDisableGlobalRegistry(true), goose.WithTableName("webai_format")}
+	if postgres {
+		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 30))
+		if err != nil {
+			return err
+		}
+		dialect, folder, options = goose.DialectPostgres, "migrations/postgres", append(options, goose.WithSessionLocker(locker))
+	}
+	files, err := fs.Sub(migrations, folder)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, files, options...)
+	if err != nil {
+		return err
+	}
+	version, err := provider.GetDBVersion(ctx)
+	if err != nil {
+		return err
+	}
+	if err := checkFormat(int(version)); err != nil || version == Format {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
+}

@@ -1,0 +1,94 @@
+package webai
+
+import (
+	"context"
+	"database/sql"
+	"io"
+
+	"github.com/webai-cli/webai/session"
+)
+
+// Hooks are how a service extends a Client. All are optional.
+type Hooks struct {
+	// Storage gets a copy of each artifact before its session's commit, so that any node can serve it.
+	Storage Storage
+	// Probed is told each verdict on a session's tab: alive, gone or unknown.
+	Probed func(liveness string)
+}
+
+// Storage keeps files under slash-separated keys.
+type Storage interface {
+	Put(ctx context.Context, key string, content io.Reader) error
+	Get(ctx context.Context, key string, into io.Writer) error
+	// Delete removes all files whose keys begin with the prefix.
+	Delete(ctx context.Context, prefix string) error
+}
+
+// Serve marks this process as one that does other work as well, which the
+// watchdog never signals, and installs the hooks. It must precede every other call.
+func (c *Client) Serve(hooks Hooks) {
+	c.hooks, c.holder.Service = hooks, true
+}
+
+// Database returns the store's database, for a job queue to share, and whether it is PostgreSQL.
+func (c *Client) Database(ctx context.Context) (db *sql.DB, postgres bool, err error) {
+	db, err = c.store.DB(ctx)
+	return db, c.store.Postgres(), err
+}
+
+// Enqueue stores a session for Drive to send later, and needs no browser. insert
+// adds its job in the same transaction. The result's Account is set if the job
+// must go to a node of that account. A repeated idempotency key returns the
+// first session, and inserts nothing.
+func (c *Client) Enqueue(ctx context.Context, request Request, options Options, insert func(context.Context, *sql.Tx, Result) error) Result {
+	r, err := c.draft(ctx, request, options)
+	if err != nil {
+		return c.failure(err)
+	}
+	// Only a conversation that exists already ties a job to an account.
+	if r.Options.Job = true; r.Options.StartURL == "" {
+		r.Browser.Account = ""
+	}
+	r.Browser.Node, r.Browser.Endpoint = "", ""
+	existing, err := c.store.Create(ctx, r, func(ctx context.Context, tx *sql.Tx) error { return insert(ctx, tx, c.brief(r)) })
+	if err == nil {
+		err = sameRequest(existing, r)
+	}
+	switch {
+	case err != nil:
+		return c.failure(err)
+	case existing != nil:
+		return c.full(ctx, existing)
+	}
+	c.announce()
+	return c.brief(r)
+}
+
+// Drive is Poll for a worker of the queue: it also sends a session that Enqueue
+// stored. While the site's circuit breaker is open or the browser is down, the
+// result has that error and the state is still queued.
+func (c *Client) Drive(ctx context.Context, id string, options Options) Result {
+	r, err := c.store.Get(ctx, id)
+	if err == nil && r.State == session.Queued && r.Browser.Account != "" && r.Browser.Account != c.here.Account {
+		err = c.otherAccount(r)
+	}
+	if err != nil {
+		return c.failure(err)
+	}
+	return (&call{c: c, options: options, goal: session.State.Final, paced: true, worker: true}).join(ctx, r)
+}
+
+// Await returns a session once it has ended, or as it stands when ctx ends. It only reads the store.
+func (c *Client) Await(ctx context.Context, id string) Result {
+	for {
+		changed := c.nextChange()
+		r, err := c.store.Find(ctx, id)
+		if err != nil {
+			return c.failure(err)
+		}
+		if r.State.Final() || ctx.Err() != nil {
+			return c.full(ctx, r)
+		}
+		_ = await(ctx, changed, followPause) // One more read follows the end of ctx.
+	}
+}

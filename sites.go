@@ -1,0 +1,177 @@
+package webai
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/textfile"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/session"
+)
+
+const screenshotTime = 3 * time.Second
+
+// Model is one choice of a site's model menu.
+type Model = provider.Item
+
+// SelectorMatch says how many elements of a page one selector of a profile matches.
+type SelectorMatch = provider.Match
+
+// Models lists what a site's model menu offers the signed-in account.
+func (c *Client) Models(ctx context.Context, vendor string) ([]Model, error) {
+	profile, err := c.Profile(vendor)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.reach(ctx); err != nil {
+		return nil, err
+	}
+	models := []Model{}
+	err = c.own().withScratch(ctx, profile, "", func(page *provider.Page) error {
+		look, err := page.Open(ctx, profile.Home)
+		if ledger.Is(err, ledger.LayoutUnknown) {
+			return c.keepPage(ctx, page, err)
+		} else if err != nil {
+			return err
+		}
+		offered, err := page.Models(ctx, look)
+		models = append(models, offered...)
+		return err
+	})
+	if err != nil {
+		return nil, ledger.ErrorOf(err, ledger.Unreachable)
+	}
+	return models, nil
+}
+
+// savePage writes the page's HTML and a screenshot to the home folder, and returns the paths of those that it could.
+func (c *Client) savePage(ctx context.Context, page *provider.Page) (htmlPath, imagePath string) {
+	stem := filepath.Join(c.config.Home, "pages", page.Profile.Name+"-"+wall().Format("20060102-150405.000"))
+	write := func(path string, data []byte, err error) string {
+		if err == nil {
+			_, err = safefile.Write(path, func(w io.Writer) error { _, err := w.Write(data); return err })
+		}
+		if err != nil {
+			return ""
+		}
+		return path
+	}
+	ctx, cancel := context.WithTimeout(ctx, screenshotTime)
+	defer cancel()
+	html, err := page.HTML(ctx)
+	htmlPath = write(stem+".html", []byte(html), err)
+	image, err := page.Screenshot(ctx)
+	return htmlPath, write(stem+".png", image, err)
+}
+
+// keepPage adds to an error the page that it is about, from which the profile can be mended.
+func (c *Client) keepPage(ctx context.Context, page *provider.Page, err error) error {
+	failure := ledger.ErrorOf(err, ledger.LayoutUnknown)
+	if htmlPath, imagePath := c.savePage(ctx, page); htmlPath != "" {
+		failure.With("page", htmlPath).With("screenshot", imagePath).Hint("See which selectors fail: webai profile check --vendor VENDOR --page %s", htmlPath)
+	}
+	return failure
+}
+
+// PageReading is what a profile makes of a saved page.
+type PageReading struct {
+	Vendor     string          `json:"vendor"`
+	Layout     string          `json:"layout"`
+	Finished   bool            `json:"finished"` // the last answer bears the layout's marker
+	AnswerText string          `json:"answerText"`
+	Files      []string        `json:"files"`
+	Images     []string        `json:"images"`
+	Selectors  []SelectorMatch `json:"selectors"`
+}
+
+// ReadPage reads the last answer of a saved page with a site's profile. It uses
+// a headless Chrome of its own, which runs no script of the page and reaches no network.
+func (c *Client) ReadPage(ctx context.Context, vendor, path string) (PageReading, error) {
+	reading := PageReading{Files: []string{}, Images: []string{}}
+	profile, err := c.Profile(vendor)
+	if err != nil {
+		return reading, err
+	}
+	data, err := os.ReadFile(path)
+	var html string
+	if err == nil {
+		html, err = textfile.Decode(data)
+	}
+	if err != nil {
+		return reading, ledger.Fail(ledger.Invalid, "--page: %w", err)
+	}
+	reading.Vendor = profile.Name
+	err = c.withBlankChrome(ctx, profile, func(page *provider.Page) error {
+		if err := page.Show(ctx, html); err != nil {
+			return err
+		}
+		look, err := page.Look(ctx, provider.Watch{Anchor: &session.Anchor{Latest: true}, WithText: true})
+		if err == nil {
+			reading.Selectors, err = page.Matches(ctx)
+		}
+		if reading.Layout = look.Layout; err != nil {
+			return err
+		} else if look.Layout == "" {
+			return ledger.Fail(ledger.LayoutUnknown, "%s matches no known layout of %s", path, profile.Title).Hint("Mend the selectors in %s.", filepath.Join(c.profileDir(), profile.Name+".toml"))
+		}
+		return reading.read(profile.Layouts[look.Layout], look.Turn)
+	})
+	if err != nil {
+		return reading, ledger.ErrorOf(err, ledger.Unreachable)
+	}
+	return reading, nil
+}
+
+func (r *PageReading) read(layout provider.Layout, turn *provider.Turn) (err error) {
+	if turn == nil {
+		return nil
+	}
+	r.Finished = turn.Marker == provider.Finished
+	for _, offer := range layout.Files(turn) {
+		r.Files = append(r.Files, offer.Name)
+	}
+	for _, offer := range layout.Images(turn) {
+		r.Images = append(r.Images, offer.URL)
+	}
+	if r.AnswerText, _, err = layout.Text(turn, nil); err != nil {
+		return ledger.Fail(ledger.Invalid, "the last answer cannot be read: %w", err)
+	}
+	return nil
+}
+
+func (c *Client) withBlankChrome(ctx context.Context, profile *provider.Profile, use func(*provider.Page) error) (err error) {
+	chrome, err := cdp.FindChrome(c.config.Chrome)
+	if err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp("", "webai-page-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	offline := []string{"--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"}
+	process, err := cdp.Launch(ctx, cdp.LaunchOptions{Chrome: chrome, Profile: folder, Headless: true, Args: offline})
+	if err != nil {
+		return err
+	}
+	defer process.Kill()
+	endpoint, err := cdp.ParseEndpoint(folder)
+	browser := cdp.NewBrowser(endpoint)
+	defer browser.Close()
+	target, openErr := browser.Open(ctx, "about:blank")
+	if err := errors.Join(err, openErr); err != nil {
+		return err
+	}
+	page, err := provider.Attach(ctx, browser, target, profile)
+	if err != nil {
+		return err
+	}
+	return use(page)
+}
