@@ -117,7 +117,11 @@ func (c *Client) draft(ctx context.Context, q Request, options Options) (*sessio
 	r := c.blank(profile, session.Queued, options)
 	r.Key, r.Options.Label, r.Options.StartURL = q.IdempotencyKey, q.Label, q.URL
 	r.Options.Want = session.Choice{Model: strings.TrimSpace(q.Model), Effort: strings.TrimSpace(q.Effort), Tool: strings.TrimSpace(q.Tool)}
-	r.Clock.Budget, r.Clock.Idle = cmp.Or(q.Timeout, r.Clock.Budget), cmp.Or(q.IdleTimeout, r.Clock.Idle)
+	budget, err := profile.Plan(r.Options.Want)
+	if err != nil {
+		return nil, err
+	}
+	r.Clock.Budget, r.Clock.Idle = cmp.Or(q.Timeout, time.Duration(c.config.Timeout), budget, defaultBudget), cmp.Or(q.IdleTimeout, r.Clock.Idle)
 	if parent != nil {
 		r.Parent, r.Browser.Account = parent.ID, parent.Browser.Account
 	}

@@ -30,6 +30,10 @@ func (p *Page) Open(ctx context.Context, url string) (Look, error) {
 	} else if err != nil {
 		return Look{}, err
 	}
+	return p.awaitReady(ctx, url)
+}
+
+func (p *Page) awaitReady(ctx context.Context, url string) (Look, error) {
 	var look Look
 	opened := time.Now()
 	changed, loaded, walled := opened, opened, opened

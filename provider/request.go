@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -84,7 +85,9 @@ func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, er
 		for _, off := range offs {
 			off()
 		}
-		go func() { _, _ = cdp.Call(context.WithoutCancel(ctx), p.tab, network.Disable, protocol.Empty{}) }()
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_, _ = cdp.Call(ctx, p.tab, network.Disable, protocol.Empty{}) // It ends with the attachment in any case.
 	})
 	_, err = cdp.Call(ctx, p.tab, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(maxRequest))})
 	return w, err

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	enterTimeout = 3 * time.Minute
-	sendTimeout  = 10 * time.Second
+	composeAttempts = 3
+	enterTimeout    = 3 * time.Minute
+	sendTimeout     = 10 * time.Second
 	// typeLimit is the longest text that is typed when pasting fails; typing is far slower.
 	typeLimit = 20_000
 )
@@ -37,23 +39,36 @@ type Prepared struct {
 // Prepare does all that comes before the click: it opens the site, clears an
 // old draft, selects, attaches, enters the prompt and reads it back. Whatever
 // its error, nothing was sent.
-func (p *Page) Prepare(ctx context.Context, draft Draft) (Prepared, error) {
-	var prepared Prepared
-	if draft.URL == "" {
-		draft.URL = p.Profile.Home
+func (p *Page) Prepare(ctx context.Context, draft Draft) (prepared Prepared, err error) {
+	draft.URL = cmp.Or(draft.URL, p.Profile.Home)
+	// A page that is still starting up may replace its composer, or itself, under the prompt.
+	for attempt, ready := 1, p.Open; ; attempt, ready = attempt+1, p.awaitReady {
+		opening, cancel := context.WithTimeout(ctx, max(draft.Patience, loadTime+LayoutTime+time.Second))
+		look, openErr := ready(opening, draft.URL)
+		cancel()
+		if look.Busy && errors.Is(openErr, context.DeadlineExceeded) && ctx.Err() == nil {
+			return prepared, ledger.Fail(ledger.Capacity, "an earlier answer in %s is still being written", draft.URL).Hint("Wait for it or stop it, then send again.")
+		} else if openErr != nil {
+			return prepared, openErr
+		}
+		if prepared, err = p.compose(ctx, p.Profile.Layouts[look.Layout], draft); !errors.Is(err, cdp.ErrScript) && !errors.Is(err, cdp.ErrNavigated) {
+			break
+		} else if attempt == composeAttempts {
+			err = ledger.Fail(ledger.PromptNotEntered, "%s changed while the prompt was being entered: %w", p.Profile.Title, err)
+			break
+		}
 	}
-	opening, cancel := context.WithTimeout(ctx, max(draft.Patience, loadTime+LayoutTime+time.Second))
-	defer cancel()
-	look, err := p.Open(opening, draft.URL)
-	if look.Busy && opening.Err() != nil && ctx.Err() == nil {
-		return prepared, ledger.Fail(ledger.Capacity, "an earlier answer in %s is still being written", draft.URL).Hint("Wait for it or stop it, then send again.")
-	} else if err != nil {
-		return prepared, err
+	if ledger.Is(err, ledger.PromptNotEntered) {
+		if look, lookErr := p.Look(ctx, Watch{}); lookErr == nil && look.Wall != NoWall {
+			err = p.Profile.wallError(look)
+		}
 	}
-	layout := p.Profile.Layouts[look.Layout]
+	return prepared, err
+}
+
+func (p *Page) compose(ctx context.Context, layout Layout, draft Draft) (prepared Prepared, err error) {
 	signIn := make(chan error, 1)
 	go func() { signIn <- p.CheckSignIn(ctx) }()
-
 	chips, err := p.fill(ctx, layout, draft, &prepared)
 	// Being signed out explains any other failure.
 	if signInErr := <-signIn; ledger.Is(signInErr, ledger.LoginRequired) {
@@ -61,14 +76,6 @@ func (p *Page) Prepare(ctx context.Context, draft Draft) (Prepared, error) {
 	}
 	if err == nil {
 		err = p.arm(ctx, draft, chips, &prepared)
-	}
-	if errors.Is(err, cdp.ErrScript) || errors.Is(err, cdp.ErrNavigated) {
-		err = ledger.Fail(ledger.PromptNotEntered, "%s changed while the prompt was being entered: %w", p.Profile.Title, err)
-	}
-	if ledger.Is(err, ledger.PromptNotEntered) {
-		if look, lookErr := p.Look(ctx, Watch{}); lookErr == nil && look.Wall != NoWall {
-			err = p.Profile.wallError(look)
-		}
 	}
 	return prepared, err
 }
@@ -107,6 +114,7 @@ func (p *Page) enter(ctx context.Context, text string) (chips int, err error) {
 }
 
 func (p *Page) arm(ctx context.Context, draft Draft, chips int, prepared *Prepared) (err error) {
+	p.SubmitSettled()
 	if p.request, err = p.watchSubmit(ctx, draft.Text); err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ answer, and saves it with every file and image in it.
 	group("ask", "Asking:", a.askCommands()...)
 	group("keep", "Records and upkeep:", a.upkeepCommands()...)
 	group("setup", "Setting up:", a.setupCommands()...)
-	group("serve", "For agents and teams:", a.serviceCommands()...)
+	group("serve", "For agents and teams:", a.serviceCommands(root)...)
 	return root
 }
 
@@ -90,10 +90,6 @@ func (a *app) upkeepCommands() []*cobra.Command {
 
 func (a *app) setupCommands() []*cobra.Command {
 	return []*cobra.Command{a.demoCommand(), a.loginCommand(), a.browserCommand(), a.modelsCommand(), a.profileCommand(), a.versionCommand()}
-}
-
-func (a *app) serviceCommands() []*cobra.Command {
-	return nil
 }
 
 // config returns the settings, in which a flag beats the environment and the file.

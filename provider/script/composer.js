@@ -82,7 +82,8 @@ async function enter({ site, text, pieceSize }) {
     }
   }
   const want = comparable(text);
-  if (await until(() => comparable(textOf(layout, editor)) === want, 700)) return -1;
+  if (await until(() => comparable(textOf(layout, editor)) === want, 700) && editor.isConnected) return -1;
+  if (!editor.isConnected) throw new Error('the composer was replaced');
   const have = comparable(textOf(layout, editor));
   let same = 0;
   while (same < want.length && want[same] === have[same]) same++;

@@ -98,7 +98,7 @@ function glance(site, anchor) {
   const exchanges = exchangesOf(layout);
   const at = anchor ? locate(layout, exchanges, anchor) : -1;
   const [busy, last] = [Boolean(stopOf(layout)), at === exchanges.length - 1];
-  const state = { ...page, composer: Boolean(composerOf(layout)), busy, turns: exchanges.length };
+  const state = { ...page, composer: document.readyState !== 'loading' && Boolean(composerOf(layout)), busy, turns: exchanges.length };
   if (at < 0) return { state, layout };
   const exchange = exchanges[at];
   const mark = markerOf(layout, exchange, busy && last);
