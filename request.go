@@ -16,9 +16,7 @@ import (
 
 	"github.com/oklog/ulid/v2"
 
-	"github.com/webai-cli/webai/internal/bundle"
 	"github.com/webai-cli/webai/internal/safefile"
-	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/session"
@@ -41,6 +39,11 @@ type Request struct {
 	// Files are paths or globs on this machine, and Uploads are files in memory.
 	Files   []string
 	Uploads []Upload
+	// Context holds folders, files and globs on this machine that are sent as one
+	// text, less what matches ContextExclude; see [Request.Pack].
+	Context, ContextExclude []string
+	// Dir is the base of relative paths in Files and Context. Empty means the working folder.
+	Dir string
 
 	Session string // follow up in this session's conversation
 	URL     string // or start in this project or conversation
@@ -75,6 +78,8 @@ func (q Request) check() error {
 		return ledger.Fail(ledger.Invalid, "the prompt is not UTF-8 text").Hint("Save it as UTF-8, or attach it with --file.")
 	case q.Session != "" && q.URL != "":
 		return ledger.Fail(ledger.Invalid, "--session and --url both say where to start").Hint("Give one of them.")
+	case len(q.ContextExclude) > 0 && len(q.Context) == 0:
+		return ledger.Fail(ledger.Invalid, "--context-exclude has no --context to exclude from").Hint("Add --context, or leave it out.")
 	case q.Timeout < 0 || q.IdleTimeout < 0:
 		return ledger.Fail(ledger.Invalid, "a timeout cannot be negative")
 	}
@@ -106,8 +111,8 @@ func (c *Client) blank(profile *provider.Profile, state session.State, options O
 
 // draft checks a request and makes its session, without storing it or touching the browser.
 func (c *Client) draft(ctx context.Context, q Request, options Options) (*session.Record, error) {
-	q.Prompt = textfile.Normalize(q.Prompt)
-	if err := cmp.Or(q.check(), options.check()); err != nil {
+	q, packing, err := q.Pack()
+	if err := cmp.Or(err, options.check()); err != nil {
 		return nil, err
 	}
 	profile, parent, err := c.destination(ctx, &q)
@@ -125,6 +130,9 @@ func (c *Client) draft(ctx context.Context, q Request, options Options) (*sessio
 	if parent != nil {
 		r.Parent, r.Browser.Account = parent.ID, parent.Browser.Account
 	}
+	for _, detail := range packing.omissions() {
+		r.Observe(r.CreatedAt, ledger.ContextSkipped, detail)
+	}
 	r.Title = titleOf(q.Prompt)
 	r.SetText(session.PromptText, q.Prompt)
 	hashes, err := attach(r, q)
@@ -134,6 +142,7 @@ func (c *Client) draft(ctx context.Context, q Request, options Options) (*sessio
 }
 
 func titleOf(prompt string) string {
+	prompt, _, _ = strings.Cut(prompt, contextMark)
 	title := []rune(ledger.Line(prompt[:min(len(prompt), 8*titleSize)]))
 	if len(title) > titleSize {
 		return string(title[:titleSize]) + "…"
@@ -182,24 +191,15 @@ func (c *Client) siteOf(url, vendor string, places ...provider.Place) (*provider
 	return nil, ledger.Fail(ledger.Invalid, "%s is not a %s of %s", url, what, strings.Join(vendors, ", ")).Hint("Copy the whole address from the browser, with https://.")
 }
 
-// attach adds the request's files to the session, and returns the hashes of their contents.
+// attach adds a packed request's files to the session, and returns the hashes of their contents.
 func attach(r *session.Record, q Request) (hashes []string, err error) {
-	for _, pattern := range q.Files {
-		paths, err := bundle.Glob("", pattern)
+	for _, path := range q.Files {
+		info, err := safefile.Hash(path)
 		if err != nil {
 			return nil, ledger.Fail(ledger.Invalid, "--file: %w", err)
 		}
-		for _, path := range paths {
-			attachment := session.Attachment{Name: filepath.Base(path), Path: path}
-			if slices.Contains(r.Options.Attachments, attachment) {
-				continue
-			}
-			info, err := safefile.Hash(path)
-			if err != nil {
-				return nil, ledger.Fail(ledger.Invalid, "--file: %w", err)
-			}
-			r.Options.Attachments, hashes = append(r.Options.Attachments, attachment), append(hashes, info.SHA256)
-		}
+		r.Options.Attachments = append(r.Options.Attachments, session.Attachment{Name: filepath.Base(path), Path: path})
+		hashes = append(hashes, info.SHA256)
 	}
 	for _, upload := range q.Uploads {
 		r.SetText(attachmentText(len(r.Options.Attachments)), string(upload.Data))

@@ -81,7 +81,7 @@ answer, and saves it with every file and image in it.
 }
 
 func (a *app) askCommands() []*cobra.Command {
-	return []*cobra.Command{a.queryCommand(), a.sendCommand(), a.pollCommand(), a.watchCommand(), a.stopCommand(), a.adoptCommand()}
+	return []*cobra.Command{a.queryCommand(), a.sendCommand(), a.pollCommand(), a.watchCommand(), a.stopCommand(), a.adoptCommand(), a.batchCommand()}
 }
 
 func (a *app) upkeepCommands() []*cobra.Command {

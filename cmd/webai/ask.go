@@ -14,6 +14,7 @@ type asking struct {
 	prompt  promptFlags
 	request webai.Request
 	options webai.Options
+	dryRun  bool
 }
 
 func (q *asking) addFlags(command *cobra.Command) {
@@ -21,6 +22,7 @@ func (q *asking) addFlags(command *cobra.Command) {
 	q.prompt.add(flags)
 	requestFlags(flags, &q.request)
 	answerFlags(flags, &q.options)
+	flags.BoolVar(&q.dryRun, "dry-run", false, "only list what would be sent: files, bytes and estimated tokens")
 	flags.StringVar(&q.request.Session, "session", "", "follow up in the conversation of this session `id`")
 	flags.StringVar(&q.request.IdempotencyKey, "idempotency-key", "", "a repeat with this `key` returns the first call's session")
 }
@@ -30,6 +32,7 @@ func (a *app) queryCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "query [PROMPT]", Short: "Send a prompt, wait for the answer and print it",
 		Example: `  webai query "Explain CRDTs in five lines"
+  webai query --context . --context-exclude '*_test.go' "Review this repository"
   webai query --file data.csv --require-file-artifacts --out out "Clean this up as a new CSV"
   webai query --vendor chatgpt,gemini,claude --json < question.md`,
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
@@ -72,6 +75,9 @@ type (
 func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result webai.Result, several bool)) (err error) {
 	if q.request.Prompt, err = q.prompt.read(ctx, args); err != nil {
 		return err
+	}
+	if q.dryRun {
+		return a.dryRun(q.request)
 	}
 	if !strings.Contains(a.vendor, ",") {
 		q.request.Vendor = a.vendor

@@ -78,6 +78,10 @@ func clockFlags(flags *pflag.FlagSet, request *webai.Request) {
 func requestFlags(flags *pflag.FlagSet, request *webai.Request) {
 	clockFlags(flags, request)
 	flags.StringArrayVar(&request.Files, "file", nil, "attach this `file` or glob; may repeat")
+	context := textFlag{"path", func(text string) error { request.Context = append(request.Context, text); return nil }}
+	flags.Var(context, "context", "send this folder, file or glob as one text, without what git ignores or secrets; may repeat")
+	flags.Var(context, "context-from-files", "the same as --context")
+	flags.StringArrayVar(&request.ContextExclude, "context-exclude", nil, "leave this `glob` out of the context; may repeat")
 	flags.StringVar(&request.Model, "model", "", "select this `model` or alias (pro, thinking, fast), or fail before sending")
 	flags.StringVar(&request.Effort, "effort", "", "select this `level` of effort, or max")
 	flags.StringVar(&request.Tool, "tool", "", "switch on a `tool`: deep-research, web-search or image")

@@ -105,7 +105,7 @@ func pack(entries map[string]entry, limit int64) (*Bundle, error) {
 			b.Skipped = append(b.Skipped, Skip{path, reason})
 			continue
 		}
-		b.Files = append(b.Files, File{path, int64(len(content)), estimateTokens(content)})
+		b.Files = append(b.Files, File{path, int64(len(content)), EstimateTokens(content)})
 		writeSection(&text, path, content)
 		if int64(text.Len()) > limit {
 			largest := slices.MaxFunc(b.Files, func(a, b File) int { return cmp.Compare(a.Bytes, b.Bytes) })
@@ -117,6 +117,6 @@ func pack(entries map[string]entry, limit int64) (*Bundle, error) {
 		return nil, fmt.Errorf("the context is empty: every match was left out, such as %s (%s)", b.Skipped[0].Path, b.Skipped[0].Reason)
 	}
 	b.Text = text.String()
-	b.Bytes, b.Tokens = int64(len(b.Text)), estimateTokens(b.Text)
+	b.Bytes, b.Tokens = int64(len(b.Text)), EstimateTokens(b.Text)
 	return b, nil
 }

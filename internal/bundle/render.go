@@ -39,8 +39,8 @@ func longestBacktickRun(text string) int {
 	return longest
 }
 
-// estimateTokens uses the rule of thumb of four ASCII characters, or one other, to a token.
-func estimateTokens(text string) int {
+// EstimateTokens uses the rule of thumb of four ASCII characters, or one other, to a token.
+func EstimateTokens(text string) int {
 	quarters := 0
 	for _, r := range text {
 		if quarters++; r > unicode.MaxASCII {

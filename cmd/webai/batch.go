@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/webai-cli/webai"
+)
+
+const maxBatch = 64 << 20
+
+func (a *app) batchCommand() *cobra.Command {
+	var batch webai.Batch
+	command := &cobra.Command{
+		Use: "batch FILE --out DIR", Short: "Ask a prompt a line, and print a result a line; safe to run again", Args: cobra.ExactArgs(1),
+		Long: `Asks each line of FILE, or of stdin for -. A line is a prompt, or a JSON object
+whose fields are the flags of query in camelCase; the flags given here are the defaults.
+Run again with the same --out, it sends only what never went out.`,
+		Example: `  webai batch prompts.txt --out answers
+  echo '{"prompt": "Summarize this", "file": "report.pdf", "vendor": "claude"}' | webai batch - --out answers`,
+		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
+			config, err := a.config()
+			if err == nil {
+				batch.Text, err = readText(ctx, args[0], maxBatch)
+			}
+			if err != nil {
+				return err
+			}
+			batch.Dir, batch.Tabs, batch.Request.Vendor = filepath.Dir(args[0]), config.Tabs, a.vendor
+			return a.runBatch(ctx, client, batch)
+		}),
+	}
+	flags := command.Flags()
+	requestFlags(flags, &batch.Request)
+	answerFlags(flags, &batch.Options)
+	flags.Var(duration(&batch.Options.Wait), "wait", "how long to wait for each answer (default: its budget, and 300s)")
+	flags.Lookup("out").Usage = "the `folder` that gets a folder for each answer, and names this batch; required"
+	_ = flags.MarkHidden("output-image")
+	return command
+}
+
+func (a *app) runBatch(ctx context.Context, client sessions, batch webai.Batch) error {
+	var latest atomic.Pointer[webai.BatchProgress]
+	latest.Store(&webai.BatchProgress{})
+	began, live := time.Now(), isTerminal(os.Stderr)
+	var told time.Time
+	batch.OnProgress = func(progress webai.BatchProgress) {
+		latest.Store(&progress)
+		// A log has no status line, and would not show why nothing moves.
+		if !live && progress.Until.After(told) {
+			told = progress.Until
+			a.notef("%s", describeBatch(progress, time.Since(began)))
+		}
+	}
+	a.lines = !a.json
+	batch.OnResult = func(result webai.BatchResult) {
+		if a.json || (exitCode(result.Result) == exitInterrupted && result.SessionID == "") {
+			return
+		}
+		if live {
+			fmt.Fprint(os.Stderr, eraseLine)
+		}
+		a.printJSON(result)
+		if exitCode(result.Result) != exitInterrupted && result.Error != nil {
+			a.notef("line %d: %s [%s]", result.Line, result.Error.Message, result.Error.Code)
+		}
+	}
+	stop := statusLine(func() string { return describeBatch(*latest.Load(), time.Since(began)) })
+	results, err := batch.Run(ctx, client)
+	if stop(); err != nil {
+		return err
+	}
+	plain := make([]webai.Result, len(results))
+	for at, result := range results {
+		plain[at] = result.Result
+	}
+	if a.exit = exitCodeOfAll(plain); a.json {
+		a.printJSON(fields{"ok": a.exit == exitOK, "results": results})
+	}
+	if done := latest.Load(); a.exit != exitOK {
+		a.notef("%d of %d lines are answered. Run the same command again to go on; it sends only what never went out.", done.Total-done.Failed, done.Total)
+	}
+	return nil
+}
+
+func describeBatch(progress webai.BatchProgress, elapsed time.Duration) string {
+	line := fmt.Sprintf("%d of %d done · %s", progress.Done, progress.Total, elapsed.Round(time.Second))
+	if progress.Failed > 0 {
+		line += fmt.Sprintf(" · %d failed", progress.Failed)
+	}
+	if progress.Limited > 0 {
+		line += " · waiting out a usage limit"
+	}
+	if progress.Limited > 0 && !progress.Until.IsZero() {
+		line += " until " + progress.Until.Local().Format(time.TimeOnly)
+	}
+	return line
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/webai-cli/webai"
+)
+
+// dryRun prints what a request would send. It needs neither the store nor a browser.
+func (a *app) dryRun(request webai.Request) error {
+	packed, packing, err := request.Pack()
+	if err != nil {
+		return err
+	}
+	attachments := append([]string{}, packed.Files...)
+	for _, upload := range packed.Uploads {
+		attachments = append(attachments, upload.Name)
+	}
+	report := struct {
+		webai.Packing
+		DryRun      bool     `json:"dryRun"`
+		Prompt      string   `json:"prompt"`
+		Attachments []string `json:"attachments"`
+	}{packing, true, packed.Prompt, attachments}
+	a.reportValue(report, nil, func() {
+		rows := [][]string{{"BYTES", "TOKENS", "FILE"}}
+		for _, file := range packing.Files {
+			rows = append(rows, []string{strconv.FormatInt(file.Bytes, 10), strconv.Itoa(file.Tokens), file.Path})
+		}
+		if len(rows) > 1 {
+			a.table(rows)
+		}
+		for _, skip := range packing.Skipped {
+			a.printf("skipped %s (%s)", skip.Path, skip.Reason)
+		}
+		for _, name := range attachments {
+			a.printf("attached %s", name)
+		}
+		what := map[string]string{"none": "The prompt", "inline": "The prompt, with the context inline", "attachment": "The prompt, with the context as an attachment"}
+		a.printf("%s: %s bytes, about %s tokens. Nothing was sent.", what[packing.Transport], humanize.Comma(packing.Bytes), humanize.Comma(int64(packing.Tokens)))
+	})
+	return nil
+}
