@@ -83,6 +83,9 @@ func (c *Client) otherAccount(r *session.Record) error {
 // reach makes sure that this client's browser answers, and starts it if it is the managed one.
 func (c *Client) reach(ctx context.Context) error {
 	_, err := c.browser.Tabs(ctx)
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		_, err = c.browser.Tabs(ctx) // The connection that failed may be an old one.
+	}
 	if err != nil && c.isManaged(c.here) && ctx.Err() == nil {
 		if err = c.startManaged(ctx, c.config.Headless); err == nil {
 			_, err = c.browser.Tabs(ctx)

@@ -34,6 +34,7 @@ type call struct {
 	// passive is a look in passing: it never starts the managed Chrome, and has no use for unfinished text.
 	passive bool
 
+	sender  bool   // it made the session
 	arm     func() // starts the call's wait
 	partial string
 
@@ -65,6 +66,7 @@ func (k *call) join(ctx context.Context, r *session.Record) Result {
 func (k *call) run(caller context.Context, r *session.Record, claimed bool) Result {
 	ctx, stop := k.limit(caller, r.ID)
 	defer stop()
+	k.sender = claimed
 	r, err := k.drive(ctx, r, claimed)
 	if err != nil && ctx.Err() != nil && !ledger.ErrorOf(err, ledger.Internal).Code.IsStore() {
 		err = context.Cause(ctx)
@@ -160,10 +162,11 @@ func (k *call) drive(ctx context.Context, r *session.Record, claimed bool) (*ses
 			staleSince = time.Now()
 		}
 		var err error
-		switch queuedJob := r.State == session.Queued && r.Options.Job && !k.worker; {
+		// One look sends nothing, and a job is sent by the queue, in its turn.
+		switch leftQueued := r.State == session.Queued && (k.options.Once || (r.Options.Job && !k.worker)); {
 		case claimed:
 			r, err = k.work(ctx, r)
-		case !queuedJob && (!k.c.watched(r) || abandoned(r.Claim, staleSince)):
+		case !leftQueued && (!k.c.watched(r) || abandoned(r.Claim, staleSince)):
 			var taken *session.Record
 			if taken, err = k.c.take(ctx, r); err == nil {
 				r, err = k.work(ctx, taken)

@@ -1,6 +1,7 @@
 package webai
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -25,8 +26,8 @@ func (c *Client) deliver(ctx context.Context, r *session.Record, options Options
 		return nil
 	}
 	err := c.copyImages(ctx, r.Artifacts, options.OutputImage)
-	if err == nil && options.Out != "" {
-		err = c.copyOut(ctx, r, options.Out)
+	if out := cmp.Or(options.Out, r.Options.Out); err == nil && out != "" {
+		err = c.copyOut(ctx, r, out)
 	}
 	if err != nil {
 		return ledger.ErrorOf(fmt.Errorf("the answer is saved, but copying it failed: %w", err), ledger.StoreWriteFailed)

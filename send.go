@@ -33,6 +33,9 @@ func (c *Client) ask(ctx context.Context, request Request, k *call) Result {
 
 // start stores a drafted session and drives it, or the session that has its idempotency key.
 func (c *Client) start(ctx context.Context, r *session.Record, k *call) Result {
+	if k.options.Out != "" && k.goal(session.Sent) {
+		r.Options.Out, _ = filepath.Abs(k.options.Out) // This call will not see the answer, so the one that does copies it.
+	}
 	existing, err := c.store.ByKey(ctx, r.Key)
 	if existing == nil && err == nil {
 		if err = c.mayStart(ctx, r); err == nil {

@@ -1,6 +1,7 @@
 package webai
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -71,9 +72,11 @@ func (w *work) resolve(ctx context.Context, deadline time.Time) (recovery.Resolu
 	if err != nil {
 		return recovery.Resolution{}, err
 	}
-	if _, alive := w.c.lastLaunch(); w.c.isManaged(at.name) && !alive && !w.passive {
+	if _, alive := w.c.lastLaunch(); w.c.isManaged(at.name) && !alive && !w.passive && !w.launched {
+		w.launched = true
 		if err := w.c.startManaged(ctx, w.c.config.Headless); err != nil {
-			return recovery.Resolution{Strategy: recovery.Unverified, Cause: err}, nil
+			w.know(cdp.Unknown, err)
+			return recovery.Resolution{}, cmp.Or[error](w.observe(ctx, ledger.LivenessUnverified, err.Error()), w.unverified(r))
 		}
 	}
 	at.pool.Browser = impatient{at.browser, deadline}
@@ -83,7 +86,7 @@ func (w *work) resolve(ctx context.Context, deadline time.Time) (recovery.Resolu
 		return resolution, err
 	}
 	w.know(cdp.Alive, nil)
-	w.resolving = recovery.Options{Navigate: w.resolving.Navigate}
+	w.resolving, w.launched = recovery.Options{Navigate: w.resolving.Navigate}, false
 	if !w.lostSince.IsZero() || w.options.Once {
 		recovery.ReloadIfFailed(ctx, resolution.Page)
 	}

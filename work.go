@@ -29,6 +29,7 @@ type work struct {
 	page      *provider.Page
 	tabErr    error // why no tab was to be had; it holds for the rest of the work
 	resolving recovery.Options
+	launched  bool      // the managed Chrome was started, or could not be, since the last usable tab
 	lostSince time.Time // from when pages have been lost without a good look between
 }
 
@@ -64,7 +65,8 @@ func (k *call) work(ctx context.Context, r *session.Record) (*session.Record, er
 func (w *work) advance(ctx context.Context) (err error) {
 	for r := w.h.Record(); err == nil && !w.goal(r.State) && !r.State.Final(); r = w.h.Record() {
 		w.report(r)
-		if r.State != session.Queued && (r.State != session.Submitting || !w.watcher.Own) {
+		// The wait of a call that sends is for the answer, so it begins once the prompt is out.
+		if !w.sender || wasSent(r.State) {
 			w.arm()
 		}
 		switch r.State {

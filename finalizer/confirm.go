@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// acceptTime is how long a site may take to accept a prompt and name the conversation before that is worth recording.
-	acceptTime = 60 * time.Second
+	// However impatient the caller, a site gets acceptTime to show a prompt, and namingTime to name its conversation.
+	acceptTime = 5 * time.Second
+	namingTime = 2 * time.Minute
 	// confirmPace is how soon the reply to the page's request is noticed.
 	confirmPace = 100 * time.Millisecond
 	// retryTime lets a page repeat its own request after a refusal.
@@ -63,7 +64,7 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 			return next{}, err
 		}
 	}
-	if w.Own && time.Since(w.begun) < acceptTime && w.look.Phase != "" && w.look.Wall == provider.NoWall {
+	if w.Own && time.Since(w.begun) < w.patience() && w.look.Phase != "" && w.look.Wall == provider.NoWall {
 		w.doubtSince = w.begun
 		return next{wait: confirmPace}, nil
 	}

@@ -45,11 +45,13 @@ func (w *Watcher) doubt(ctx context.Context, code ledger.Code, reason string) (n
 
 // patience gives the site its time to accept a prompt that has just gone out.
 func (w *Watcher) patience() time.Duration {
-	r := w.Session.Record()
-	if r.State != session.Submitting || w.Once {
+	switch {
+	case !w.Own || w.Session.Record().State != session.Submitting:
 		return w.Patience
+	case w.look.Turn != nil:
+		return max(w.Patience, namingTime)
 	}
-	return max(w.Patience, acceptTime-w.doubtSince.Sub(r.Clock.Started.Wall))
+	return max(w.Patience, acceptTime)
 }
 
 func (w *Watcher) giveUp(reason string) error {

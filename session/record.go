@@ -59,6 +59,7 @@ type Options struct {
 	RequireFiles bool         `json:"requireFiles,omitempty"`
 	RequireImage bool         `json:"requireImage,omitempty"`
 	OutputImage  string       `json:"outputImage,omitempty"`
+	Out          string       `json:"out,omitempty"`
 	MaxFileSize  int64        `json:"maxFileSize,omitempty"`
 	Archive      bool         `json:"archive,omitempty"`
 	Unsupervised bool         `json:"unsupervised,omitempty"` // the watchdog leaves it alone
