@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"io"
+	"slices"
 
+	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/session"
 )
 
@@ -34,6 +36,20 @@ func (c *Client) Serve(hooks Hooks) {
 func (c *Client) Database(ctx context.Context) (db *sql.DB, postgres bool, err error) {
 	db, err = c.store.DB(ctx)
 	return db, c.store.Postgres(), err
+}
+
+// Vet refuses a request as Enqueue would, and stores nothing. It returns the
+// site, and whether the idempotency key has its session already.
+func (c *Client) Vet(ctx context.Context, request Request, options Options) (vendor string, repeat bool, err error) {
+	r, err := c.draft(ctx, request, options)
+	if err != nil {
+		return "", false, err
+	}
+	existing, err := c.store.ByKey(ctx, r.Key)
+	if err != nil {
+		return "", false, err
+	}
+	return r.Vendor, existing != nil, sameRequest(existing, r)
 }
 
 // Enqueue stores a session for Drive to send later, and needs no browser. insert
@@ -92,3 +108,57 @@ func (c *Client) Await(ctx context.Context, id string) Result {
 		_ = await(ctx, changed, followPause) // One more read follows the end of ctx.
 	}
 }
+
+// Entrust adds the options to those kept with an open session and, once that
+// has been sent, makes it the service's to drive. It returns it as it stands.
+func (c *Client) Entrust(ctx context.Context, id string, options Options) Result {
+	r, err := c.store.Find(ctx, id)
+	if err == nil && !r.State.Final() {
+		r, err = c.update(ctx, r.ID, func(r *session.Record) error {
+			if !r.State.Final() {
+				r.Options = options.keep(r.Options)
+				r.Options.Job = r.Options.Job || r.State != session.Queued
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		return c.failure(err)
+	}
+	return c.full(ctx, r)
+}
+
+// Attended reports whether a process that may be alive holds the session's claim, with a fresh heartbeat.
+func (c *Client) Attended(ctx context.Context, id string) (bool, error) {
+	r, err := c.store.Get(ctx, id)
+	return err == nil && c.watched(r) && !r.Claim.Stale(wall()), err
+}
+
+// Strays lists the sent sessions that a service on this node should drive and nobody does, without their answers.
+func (c *Client) Strays(ctx context.Context) ([]Result, error) {
+	open, err := c.store.List(ctx, store.Filter{States: []session.State{session.Submitting, session.Sent, session.Saving}})
+	var strays []Result
+	for _, r := range slices.Backward(open) {
+		if c.stray(r) {
+			strays = append(strays, c.brief(r))
+		}
+	}
+	return strays, err
+}
+
+func (c *Client) stray(r *session.Record) bool {
+	ours := r.Options.Job || r.Supervision.HandOvers > 0
+	switch {
+	case r.Browser.Node == c.here.Node:
+		// A frozen holder on this node is the watchdog's.
+		return ours && !c.watched(r)
+	case r.Browser.Account != c.here.Account:
+		return false
+	case r.URL == "" && r.Clock.BudgetLeft(now()) > 0:
+		return false // Only its own tab can name the conversation, and its node may yet come back.
+	}
+	return r.Claim.Stale(wall()) || (ours && !c.watched(r))
+}
+
+// Node is this node's name in a fleet, and otherwise empty.
+func (c *Client) Node() string { return c.here.Node }

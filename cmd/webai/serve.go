@@ -1,5 +1,52 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"log/slog"
+	"os"
 
-func (a *app) serviceCommands(*cobra.Command) []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/server"
+)
+
+func (a *app) serviceCommands(root *cobra.Command) []*cobra.Command {
+	return []*cobra.Command{a.serveCommand(), a.mcpCommand()}
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var config server.Config
+	var level slog.Level
+	command := &cobra.Command{
+		Use: "serve", Short: "Run the queue, the HTTP API, the dashboard and MCP over HTTP", Args: cobra.NoArgs,
+		Example: `  webai serve
+  curl -H "Authorization: Bearer $(cat ~/.webai/token)" -d '{"prompt": "Name a moon"}' 127.0.0.1:7420/v1/sessions`,
+		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+			var log slog.Handler = slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})
+			if a.json {
+				log = slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})
+			}
+			config.Token, config.Log = os.Getenv("WEBAI_TOKEN"), slog.New(log)
+			service, err := server.Open(ctx, client, config)
+			if err != nil {
+				return err
+			}
+			if !a.json {
+				a.print(service.URL())
+			}
+			a.reportValue(fields{}, service.Run(ctx), func() {})
+			return nil
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&config.Listen, "listen", server.DefaultListen, "the `address` to listen on")
+	flags.BoolVar(&config.Expose, "expose", false, "allow an address that other machines can reach; needs --allow-host")
+	flags.StringSliceVar(&config.AllowHosts, "allow-host", nil, "a `name` or address, besides localhost, by which clients reach the service; may repeat")
+	flags.Var(textFlag{"size", func(text string) error { return (*webai.Size)(&config.MaxBody).UnmarshalText([]byte(text)) }}, "max-body", "limit for a request, with its uploads (default 64MiB)")
+	flags.IntVar(&config.MaxQueue, "max-queue", server.DefaultMaxQueue, "limit for the prompts that wait to be sent")
+	flags.StringSliceVar(&config.Vendors, "vendors", nil, "the `sites` that this node serves, with commas (default all)")
+	flags.StringVar(&config.Artifacts, "artifacts", "", "in a fleet, the file:// or s3:// `URL` of the storage that all nodes share")
+	flags.Var(textFlag{"level", func(text string) error { return level.UnmarshalText([]byte(text)) }}, "log-level", "debug, info (default), warn or error")
+	return command
+}

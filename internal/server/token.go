@@ -1,0 +1,51 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/textfile"
+	"github.com/webai-cli/webai/ledger"
+)
+
+const minToken = 16
+
+// TokenFile is where a home folder keeps the token that the service made.
+func TokenFile(home string) string { return filepath.Join(home, "token") }
+
+// ReadToken returns the token in a home folder.
+func ReadToken(home string) (string, error) {
+	data, err := os.ReadFile(TokenFile(home))
+	if err != nil {
+		return "", err
+	}
+	token, err := textfile.Decode(data)
+	return strings.TrimSpace(token), err
+}
+
+func (s *Server) loadToken(context.Context) (err error) {
+	source, token := "WEBAI_TOKEN", strings.TrimSpace(s.config.Token)
+	if home := s.client.Config().Home; token == "" {
+		source = TokenFile(home)
+		if token, err = ReadToken(home); errors.Is(err, fs.ErrNotExist) {
+			token = rand.Text()
+			_, err = safefile.Write(source, func(w io.Writer) error { _, err := io.WriteString(w, token+"\n"); return err })
+		}
+		if err != nil {
+			return ledger.Fail(ledger.StoreWriteFailed, "cannot keep the token in %s: %w", source, err)
+		}
+	}
+	if len(token) < minToken || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return ledger.Fail(ledger.Invalid, "the token of %s is not %d or more printable ASCII characters without spaces", source, minToken).Hint("Replace it, or remove it to have one made.")
+	}
+	s.config.Token = token
+	s.config.Log.Info("requests need the token", "from", source)
+	return nil
+}
