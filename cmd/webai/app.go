@@ -76,7 +76,7 @@ answer, and saves it with every file and image in it.
 	group("ask", "Asking:", a.askCommands()...)
 	group("keep", "Records and upkeep:", a.upkeepCommands()...)
 	group("setup", "Setting up:", a.setupCommands()...)
-	group("serve", "For agents and teams:", a.serviceCommands(root)...)
+	group("serve", "For agents and teams:", append(a.serviceCommands(root), a.skillCommand())...)
 	return root
 }
 
@@ -89,7 +89,7 @@ func (a *app) upkeepCommands() []*cobra.Command {
 }
 
 func (a *app) setupCommands() []*cobra.Command {
-	return []*cobra.Command{a.demoCommand(), a.loginCommand(), a.browserCommand(), a.modelsCommand(), a.profileCommand(), a.versionCommand()}
+	return []*cobra.Command{a.demoCommand(), a.loginCommand(), a.browserCommand(), a.modelsCommand(), a.profileCommand(), a.unitsCommand(), a.versionCommand()}
 }
 
 // config returns the settings, in which a flag beats the environment and the file.

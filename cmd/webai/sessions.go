@@ -11,9 +11,9 @@ import (
 )
 
 func (a *app) sessionsCommand() *cobra.Command {
-	return parent("sessions", "List, show, resume, check and delete sessions",
+	return parent("sessions", "List, show, resume, check, delete and import sessions",
 		a.listCommand(), a.showCommand(), a.reattachCommand(), a.resumeCommand(), a.extendCommand(), a.eventsCommand(),
-		a.verifyCommand(), a.deleteCommand(), a.pruneCommand())
+		a.verifyCommand(), a.deleteCommand(), a.pruneCommand(), a.importCommand())
 }
 
 func (a *app) listCommand() *cobra.Command {

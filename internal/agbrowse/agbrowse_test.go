@@ -1,0 +1,35 @@
+package agbrowse
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestParseStore(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"version": 1, "sessions": []}`: "",
+		`{"sessions": []}`:               "",
+		`{"version": 2, "sessions": []}`: "version 2",
+		`{"version": 1}`:                 "not of the form",
+		`[]`:                             "not of the form",
+		"{\n\"sessions\": [,]}":          "line 2",
+		``:                               "line 1",
+	} {
+		if err := new(Store).parse(text); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(`{"sessions": [{"sessionId": "a", "createdAt": "2026-07-01T12:34:56.789Z", "artifacts": [{"path": "x"}]}, null, 7, {"createdAt": 1}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var store Store
+		_ = store.parse(text)
+		for _, record := range store.Sessions {
+			if s, err := Parse(record); err == nil && s.ID == "" {
+				t.Errorf("%s was accepted without an id", record)
+			}
+		}
+	})
+}
