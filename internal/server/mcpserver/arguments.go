@@ -10,7 +10,9 @@ import (
 )
 
 // localOnly names the arguments that the service does not have: those with a path, and what its queue decides.
-func localOnly() []string { return []string{"files", "out", "navigate"} }
+func localOnly() []string {
+	return []string{"files", "context", "contextExclude", "dir", "dryRun", "out", "navigate"}
+}
 
 // settings are the arguments that one prompt and a batch share.
 type settings struct {
@@ -48,13 +50,18 @@ type askArguments struct {
 	settings
 	Session        string   `json:"session,omitempty" jsonschema:"Follow up in the conversation of this session id."`
 	IdempotencyKey string   `json:"idempotencyKey,omitempty" jsonschema:"A repeat with this key returns the first call's session, and sends nothing."`
-	Files          []string `json:"files,omitempty" jsonschema:"Absolute paths or globs of files to attach."`
+	Files          []string `json:"files,omitempty" jsonschema:"Paths or globs of files to attach."`
+	Context        []string `json:"context,omitempty" jsonschema:"Folders, files or globs (with **) to send as one text, as for a code review. Leaves out secrets, binaries and what git ignores."`
+	ContextExclude []string `json:"contextExclude,omitempty" jsonschema:"Globs to leave out of context."`
+	Dir            string   `json:"dir,omitempty" jsonschema:"The absolute path of the folder that files and context are relative to."`
+	DryRun         bool     `json:"dryRun,omitempty" jsonschema:"Only list the files, bytes and tokens that would be sent."`
 	delivery
 }
 
 func (a askArguments) request() webai.Request {
 	request := a.settings.request(a.Prompt)
 	request.Session, request.IdempotencyKey, request.Files = a.Session, a.IdempotencyKey, a.Files
+	request.Context, request.ContextExclude, request.Dir = a.Context, a.ContextExclude, a.Dir
 	return request
 }
 

@@ -29,8 +29,8 @@ func (a batchArguments) requests() ([]webai.Request, error) {
 	}
 	requests, seen := make([]webai.Request, len(a.Prompts)), map[string]int{}
 	for at, prompt := range a.Prompts {
-		if strings.TrimSpace(prompt) == "" {
-			return nil, ledger.Fail(ledger.PromptMissing, "prompt %d is empty", at+1).Hint("Nothing was sent. Fill it in, or leave it out.")
+		if _, _, err := a.request(prompt).Pack(); err != nil {
+			return nil, ledger.Fail(ledger.ErrorOf(err, ledger.Invalid).Code, "prompt %d: %w", at+1, err).Hint("Nothing was sent. Correct it, or leave it out.")
 		}
 		seen[prompt]++
 		identity := fmt.Appendf(nil, "%q %d", []string{a.IdempotencyKey, prompt, a.Vendor, a.Model, a.Effort, a.Tool, a.URL}, seen[prompt])

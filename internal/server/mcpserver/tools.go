@@ -58,6 +58,9 @@ func add[Arguments any](s *server, protocol *mcp.Server, handle handler[Argument
 
 func (s *server) asker(goal func(session.State) bool) handler[askArguments] {
 	return func(ctx context.Context, call *mcp.CallToolRequest, a askArguments) *mcp.CallToolResult {
+		if a.DryRun {
+			return s.dryRun(call, a.request())
+		}
 		w := waiting{call: call, until: deadline(a.Wait), goal: goal, options: a.options()}
 		w.options.Out = a.Out
 		return s.reply(call, s.wait(ctx, s.jobs.Submit(ctx, a.request(), w.options), w), a.Out)

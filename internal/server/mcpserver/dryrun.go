@@ -1,0 +1,35 @@
+package mcpserver
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/webai-cli/webai"
+)
+
+type dryRunReply struct {
+	OK     bool `json:"ok"`
+	DryRun bool `json:"dryRun"`
+	webai.Packing
+	Attachments []string `json:"attachments,omitempty"`
+}
+
+func (s *server) dryRun(call *mcp.CallToolRequest, request webai.Request) *mcp.CallToolResult {
+	request, packing, err := request.Pack()
+	if err != nil {
+		return s.reply(call, webai.Failure(err), "")
+	}
+	lines := []string{fmt.Sprintf("Nothing was sent. The prompt and its context come to %d bytes, or about %d tokens.", packing.Bytes, packing.Tokens)}
+	for _, file := range packing.Files {
+		lines = append(lines, fmt.Sprintf("Context: %s (%d bytes)", file.Path, file.Bytes))
+	}
+	for _, path := range request.Files {
+		lines = append(lines, "Attached: "+path)
+	}
+	for _, warning := range packing.Warnings {
+		lines = append(lines, "Warning: "+warning)
+	}
+	return toolResult(dryRunReply{OK: true, DryRun: true, Packing: packing, Attachments: request.Files}, strings.Join(lines, "\n"), false)
+}
