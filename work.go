@@ -154,6 +154,9 @@ func (w *work) supervise(ctx context.Context, sight finalizer.Sight) (time.Durat
 		return time.Hour, nil
 	}
 	w.stall.After = cmp.Or(r.Options.StallAfter, time.Duration(w.c.config.StallAfter))
+	if w.passive {
+		w.stall.After -= w.stall.After / 60 // A timer's look that comes a second early must not put it off to the next.
+	}
 	return w.stall.Observe(ctx, sight.Look, sight.Seen, sight.Blocked)
 }
 
