@@ -103,7 +103,7 @@ func (c *Client) importedRecord(old agbrowse.Session, id string) *session.Record
 	r := &session.Record{
 		ID: id, Vendor: old.Vendor, Options: session.Options{Label: importLabel, NoRecord: c.config.NoRecord, MaxFileSize: int64(c.config.MaxArtifactSize)},
 		CreatedAt: cmp.Or(old.CreatedAt.Time, ulid.MustParse(id).Timestamp().UTC()), Anchor: session.Anchor{Latest: true},
-		Browser: c.here, Clock: session.Clock{Budget: defaultBudget, Idle: time.Duration(c.config.IdleTimeout)},
+		Clock: session.Clock{Budget: defaultBudget, Idle: time.Duration(c.config.IdleTimeout)},
 	}
 	r.EndedAt = cmp.Or(old.CompletedAt.Time, old.UpdatedAt.Time, r.CreatedAt)
 	r.Clock.Start(session.Instant{Wall: r.CreatedAt})
