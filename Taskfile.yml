@@ -60,8 +60,8 @@ tasks:
     cmd: scripts/with-chrome go test -tags soak -run TestSoak -count 1 -timeout 0 -v ./internal/soak
 
   dist:
-    desc: Build the release archives and packages in dist/
-    cmd: go run ./internal/tools/dist
+    desc: Build the release archives and packages in dist/ (-- -targets linux/amd64)
+    cmd: go run ./internal/tools/dist {{.CLI_ARGS}}
 
   ci:
     desc: Run all that CI runs

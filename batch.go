@@ -196,7 +196,7 @@ func (r *batchRun) note(change func(*BatchProgress)) {
 // answer asks a line until its prompt has gone out, or may have, or fails for another reason than a usage limit.
 func (r *batchRun) answer(ctx context.Context, line batchLine) Result {
 	attempt, refused, pause := 1, "", firstLimitPause
-	for {
+	for askedAgain := false; ; {
 		result := r.ask(ctx, line, attempt)
 		if !result.Unsent || result.Error == nil || ctx.Err() != nil {
 			return result
@@ -204,8 +204,10 @@ func (r *batchRun) answer(ctx context.Context, line batchLine) Result {
 		switch {
 		case result.SessionID != "" && result.SessionID == refused:
 			// Only a key that has proved to be taken is passed over. A free one before it would be sent by the next run.
-			attempt++
-		case r.earlier(result), result.Error.Code == ledger.NeverSent:
+			attempt, askedAgain = attempt+1, false
+		case r.earlier(result) && !askedAgain:
+			askedAgain = true // Once for a key, since a service's clock may be behind.
+		case result.Error.Code == ledger.NeverSent:
 		case result.Error.Code == ledger.RateLimited:
 			r.waitOut(ctx, result.Error, pause)
 			pause = min(2*pause, maxLimitPause)
