@@ -17,7 +17,9 @@ import (
 	"github.com/webai-cli/webai/session"
 )
 
-func echoFirstWord(reply *fixtures.Reply) { reply.Finish("Got " + strings.Fields(reply.Prompt)[0] + ".") }
+func echoFirstWord(reply *fixtures.Reply) {
+	reply.Finish("Got " + strings.Fields(reply.Prompt)[0] + ".")
+}
 
 func TestLargestPromptArrivesAsGiven(t *testing.T) {
 	t.Parallel()

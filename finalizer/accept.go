@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/webai-cli/webai/internal/record"
 	"github.com/webai-cli/webai/ledger"
@@ -46,7 +47,7 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 		if len(answer.rivals) > 0 {
 			r.Observe(now.Wall, ledger.Candidates, fmt.Sprintf("%s wrote %d answers; this is the first", w.Profile.Title, len(answer.rivals)+1))
 		}
-		if differs(r.Chosen.Model, answer.Model) {
+		if differs(r.Chosen, answer.Model) {
 			r.Observe(now.Wall, ledger.ModelDiffers, fmt.Sprintf("%s answered, not %s", answer.Model, r.Chosen.Model))
 		}
 		if w.late {
@@ -56,9 +57,13 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 	})
 }
 
-// differs compares a menu's name for a model with the site's slug, which may add its maker and a date.
-func differs(chosen, answered string) bool {
-	if chosen == "" || answered == "" {
+// differs compares a menu's name for a model with the site's slug, which may add its maker, an effort and a date.
+func differs(choice session.Choice, answered string) bool {
+	chosen := choice.Model
+	if !strings.ContainsFunc(chosen, unicode.IsDigit) || answered == "" {
+		return false // A name with no version, such as Auto or Expert, is a mode that any model may serve.
+	}
+	if choice.Effort != "" && (provider.SameName(chosen+" "+choice.Effort, answered) || provider.SameName(chosen+" thinking", answered)) {
 		return false
 	}
 	words := strings.Split(answered, "-")
@@ -73,6 +78,9 @@ func (w *Watcher) assemble(by verb) (answer whole, err error) {
 	recorded := cmp.Or(w.site.answer, &record.Answer{})
 	answer = whole{text: recorded.Text, rivals: recorded.Rivals, contents: map[session.Text]string{}}
 	answer.Source, answer.MessageID, answer.Model = "record", recorded.MessageID, cmp.Or(recorded.Model, turn.Model)
+	if recorded.Research != nil || turn.Research == provider.Reported {
+		return answer.asReport(by, layout, turn)
+	}
 	if by == doneByPage {
 		answer.Source = "page"
 		if answer.text, answer.rivals, err = layout.Text(turn, w.Session.Record().Continued); err != nil {
@@ -106,6 +114,18 @@ func (w *Watcher) assemble(by verb) (answer whole, err error) {
 		answer.Offers = append(answer.Offers, session.Offer{Kind: session.Transcript, Name: fmt.Sprintf("candidate-%d.md", at+2), Text: answer.keep(rival)})
 	}
 	return answer, nil
+}
+
+// asReport makes a research's report the answer, and also a file. The turn's own text is only a note.
+func (a whole) asReport(by verb, layout provider.Layout, turn *provider.Turn) (_ whole, err error) {
+	if a.rivals = nil; by == doneByPage {
+		a.Source = "page"
+		if a.text, err = layout.ReportText(turn.Report); err != nil {
+			return whole{}, err
+		}
+	}
+	a.Offers = []session.Offer{{Kind: session.File, Name: reportName, Text: a.keep(strings.TrimRight(a.text, "\n") + "\n")}}
+	return a, nil
 }
 
 // recordedAs compares names without their endings, for a card shows a title.

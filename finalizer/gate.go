@@ -24,6 +24,7 @@ type facts struct {
 	quiet    time.Duration // the layout's quiet window
 	named    bool          // the anchor has an id, by which the record can find it
 	cutSize  int           // the size of the text when Continue was last pressed
+	errand   errand
 
 	statusAsked  bool
 	status       provider.Status
@@ -50,6 +51,7 @@ const (
 	cancelled
 	failed
 	refused
+	unresearched // a research was asked for, and the site answered without one
 )
 
 type decision struct {
@@ -74,6 +76,8 @@ func decide(f facts) decision {
 		return decision{verb: blocked}
 	case turn != nil && turn.Marker == provider.Writing:
 		return decision{verb: unfinished} // Text that has merely stopped growing proves nothing.
+	case f.sparesRecord():
+		return decision{verb: unfinished}
 	case turn != nil && turn.Marker != provider.Finished && f.held < f.quiet:
 		return decision{verb: settling, again: f.quiet - f.held}
 	case turn != nil && turn.Marker == provider.Cancelled:
@@ -93,6 +97,9 @@ func decide(f facts) decision {
 		return decision{verb: askRecord}
 	case !latest:
 		f.status = provider.NoStatus
+	}
+	if f.isResearch() {
+		return byResearch(f)
 	}
 	if f.recordAnswer != nil {
 		return byRecord(f)

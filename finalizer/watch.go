@@ -72,6 +72,7 @@ type Watcher struct {
 	begun      time.Time
 	refusedAt  time.Time
 	pressedAt  time.Time
+	openedAt   time.Time
 	reportedAt time.Time
 	adoptPhase string
 	adoptSince time.Time
@@ -162,6 +163,9 @@ func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error
 		return w.adopt(ctx, page)
 	}
 	d, err := w.consult(ctx, page, identity)
+	if err == nil && (d.verb == unfinished || d.verb == blocked) {
+		d, err = w.tend(ctx, page, d)
+	}
 	if err != nil {
 		return next{}, err
 	}
@@ -173,7 +177,7 @@ func (w *Watcher) consult(ctx context.Context, page Page, identity Verdict) (dec
 	r := w.Session.Record()
 	f := facts{
 		identity: identity, look: w.look, held: w.held(), quiet: w.Profile.Layouts[w.look.Layout].Quiet(),
-		named: w.Profile.HasRecord() && (r.Anchor.PromptID != "" || r.Anchor.AnswerID != ""), cutSize: r.CutSize,
+		named: w.Profile.HasRecord() && (r.Anchor.PromptID != "" || r.Anchor.AnswerID != ""), cutSize: r.CutSize, errand: w.errand(),
 	}
 	// Time stands still meanwhile, or a slow reply could make an earlier one due again without end.
 	for now := time.Now(); ; {
@@ -221,6 +225,8 @@ func (w *Watcher) act(ctx context.Context, page Page, d decision, reason string)
 		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.SiteError, "%s failed to answer. %s", w.Profile.Title, ledger.Line(w.look.Turn.Error)))
 	case refused:
 		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.RateLimited, "%s gave an empty answer, as it does when the quota is spent", w.Profile.Title))
+	case unresearched:
+		return next{}, w.unresearched(ctx, page)
 	case unfinished, blocked, askStatus, askRecord:
 	}
 	w.doubtSince = time.Time{}
@@ -271,14 +277,14 @@ func (w *Watcher) noteProgress(ctx context.Context) error {
 	if turn == nil {
 		return nil
 	}
-	anchor := provider.Pin(r.Anchor, turn)
-	if turn.Fingerprint == r.Clock.Fingerprint && anchor.PromptID == r.Anchor.PromptID && anchor.AnswerID == r.Anchor.AnswerID {
+	anchor, shown := provider.Pin(r.Anchor, turn), turn.Fingerprint+w.site.activity()
+	if shown == r.Clock.Fingerprint && anchor.PromptID == r.Anchor.PromptID && anchor.AnswerID == r.Anchor.AnswerID {
 		return nil
 	}
 	return w.Session.Update(ctx, func(r *session.Record) error {
 		now := w.Session.Now()
 		r.Anchor = anchor
-		r.Clock.See(now, turn.Fingerprint, turn.Size)
+		r.Clock.See(now, shown, turn.Size)
 		if time.Since(w.reportedAt) >= progressGap {
 			w.reportedAt = time.Now()
 			r.Emit(now.Wall, session.EventProgress, fmt.Sprintf("%d characters", turn.Size))

@@ -79,7 +79,7 @@ func commonLength(a, b []rune) int {
 // Pin returns the anchor with what the turn adds to it. Ids are taken only once
 // the answer has begun, since sites show passing ones before that.
 func Pin(anchor session.Anchor, turn *Turn) session.Anchor {
-	if anchor.Latest {
+	if anchor.Latest || turn.Moved {
 		anchor = session.Anchor{Before: turn.Before, PromptID: turn.PromptID, AnswerID: turn.AnswerID}
 	}
 	anchor.Shown = turn.Shown

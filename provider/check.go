@@ -38,10 +38,27 @@ func fieldsOf(prefix string, value reflect.Value) []field {
 	for declared, inner := range value.Fields() {
 		name, _, _ := strings.Cut(declared.Tag.Get("toml"), ",")
 		if rules := declared.Tag.Get("check"); rules != "" {
-			fields = append(fields, field{prefix + name, inner.String(), strings.Split(rules, ",")})
+			fields = append(fields, textsOf(prefix+name, inner, strings.Split(rules, ","))...)
 		} else if declared.IsExported() {
 			fields = append(fields, fieldsOf(prefix+name+".", inner)...)
 		}
+	}
+	return fields
+}
+
+// textsOf lists a text, or those of a list or a table.
+func textsOf(name string, value reflect.Value, rules []string) (fields []field) {
+	switch texts := value.Interface().(type) {
+	case []string:
+		for _, text := range texts {
+			fields = append(fields, field{name, text, rules})
+		}
+	case map[string]string:
+		for _, key := range slices.Sorted(maps.Keys(texts)) {
+			fields = append(fields, field{name + "." + key, texts[key], rules})
+		}
+	case string:
+		fields = []field{{name, texts, rules}}
 	}
 	return fields
 }
@@ -97,6 +114,10 @@ func checkRule(rule, value string) error {
 	case "date":
 		if _, err := time.Parse(time.DateOnly, value); err != nil {
 			return fmt.Errorf("%q is not a date such as \"2026-11-30\"", value)
+		}
+	case "duration":
+		if d, err := time.ParseDuration(value); err != nil || d <= 0 {
+			return fmt.Errorf("%q is not a duration such as \"90m\" or \"2h\"", value)
 		}
 	case "format":
 		if !slices.Contains(record.Formats(), value) {

@@ -56,9 +56,13 @@ type Layout struct {
 	ImageSize string `toml:"image_size,omitempty" json:"image_size" check:"regexp"`
 	ImageFull string `toml:"image_full,omitempty" json:"image_full"`
 
-	Upload   Upload         `toml:"upload,omitempty" json:"upload"`
-	Model    Menu           `toml:"model,omitempty" json:"model"`
-	Markdown markdown.Rules `toml:"markdown,omitempty" json:"markdown"`
+	Upload   Upload          `toml:"upload,omitempty" json:"upload"`
+	Model    Menu            `toml:"model,omitempty" json:"model"`
+	Effort   Menu            `toml:"effort,omitempty" json:"effort"`
+	ToolMenu Menu            `toml:"tool_menu,omitempty" json:"tool_menu"`
+	Tools    map[string]Tool `toml:"tools,omitempty" json:"tools"`
+	Research Research        `toml:"research,omitempty" json:"research"`
+	Markdown markdown.Rules  `toml:"markdown,omitempty" json:"markdown"`
 }
 
 // Upload is how files are attached.
@@ -80,6 +84,7 @@ type Menu struct {
 	SlugPrefix string `toml:"slug_prefix,omitempty" json:"slug_prefix"`
 	Checked    string `toml:"checked,omitempty" json:"checked" check:"css"`
 	Locked     string `toml:"locked,omitempty" json:"locked" check:"css"`
+	Slider     string `toml:"slider,omitempty" json:"slider" check:"css"` // takes the arrow keys, where there are no items
 }
 
 // Quiet is how long the layout's marker must hold when the site cannot be asked.

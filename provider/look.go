@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/webai-cli/webai/cdp"
@@ -65,6 +66,7 @@ type Turn struct {
 	Skeleton           string // the prompt's letters and digits, while the anchor has no Shown
 	Before             []string
 	Last               bool
+	Moved              bool // it carries out the plan of the anchor's turn, and so takes that one's place
 
 	Marker      Marker
 	Error       string
@@ -78,6 +80,10 @@ type Turn struct {
 	Parts      []Part
 	Files      []FileMark
 	Images     []string // URLs; an empty one has not loaded yet
+
+	Research Stage
+	Framed   bool // its research is in a frame
+	Report   Report
 }
 
 // Part is one body of text in a turn. Its HTML is there only if the look asked for it.
@@ -98,12 +104,15 @@ type Watch struct {
 func (p *Page) Look(caller context.Context, watch Watch) (Look, error) {
 	ctx, cancel := context.WithTimeout(caller, watch.Wait+lookMargin)
 	defer cancel()
+	if watch.After.Turn != nil && watch.After.Turn.Framed {
+		watch.Wait = min(watch.Wait, framePace)
+	}
 	request := args{
 		"anchor": watch.Anchor, "phase": watch.After.Phase, "fingerprint": "", "withText": watch.WithText,
 		"waitMs": watch.Wait.Milliseconds(), "paceMs": textPace.Milliseconds(),
 	}
 	if watch.After.Turn != nil {
-		request["fingerprint"] = watch.After.Turn.Fingerprint
+		request["fingerprint"], _, _ = strings.Cut(watch.After.Turn.Fingerprint, frameJoint)
 	}
 	var seen struct {
 		Look
@@ -114,6 +123,9 @@ func (p *Page) Look(caller context.Context, watch Watch) (Look, error) {
 		return Look{}, cdp.ErrHung
 	}
 	look := seen.Look
+	if err == nil && look.Turn != nil && look.Turn.Framed {
+		p.addFrame(caller, look, watch)
+	}
 	if place, _ := p.Profile.Locate(look.URL); place == SignIn && look.Wall != WallChallenge {
 		look.Wall, look.WallText = WallLogin, "a sign-in page"
 	}
@@ -125,8 +137,10 @@ type Button string
 
 // The buttons that Press presses.
 const (
-	Stop     Button = "stop"
-	Continue Button = "continue"
+	Stop        Button = "stop"
+	Continue    Button = "continue"
+	ConfirmPlan Button = "confirm"
+	OpenReport  Button = "open"
 )
 
 // Press presses a button for the anchor's answer, if the page is still at the URL and shows it.

@@ -16,10 +16,14 @@ type Item struct {
 	Slug    string   `json:"slug,omitempty"`
 	Checked bool     `json:"checked"`
 	Locked  bool     `json:"locked"`
+	// Position is that of a level on its slider.
+	Position int `json:"position,omitempty"`
 }
 
 // Name is the item's slug, or else its first label.
 func (i Item) Name() string { return cmp.Or(i.Slug, first(i.Labels)) }
+
+func (i Item) names() []string { return append([]string{i.Slug}, i.Labels...) }
 
 func (i Item) is(name string) bool {
 	return SameName(i.Slug, name) || slices.ContainsFunc(i.Labels, func(label string) bool { return SameName(label, name) })
@@ -41,51 +45,63 @@ type menuState struct {
 	Trigger string
 }
 
-// useMenu reads a menu, presses the item with the given labels if there are any, and leaves it closed.
-func (p *Page) useMenu(ctx context.Context, menu Menu, pick []string) (menuState, error) {
+// open lists the items that the account may choose.
+func (s menuState) open() []Item {
+	return slices.DeleteFunc(slices.Clone(s.Items), func(item Item) bool { return item.Locked })
+}
+
+func namesOf(items []Item) []string {
+	names := []string{}
+	for _, item := range items {
+		names = append(names, item.Name())
+	}
+	return names
+}
+
+// menuUse says what to do with a menu besides reading it.
+type menuUse struct {
+	Pick   *Item             `json:"pick"`
+	Survey bool              `json:"survey"` // go over a slider, which is the only way to read its levels
+	Marks  map[string]string `json:"marks"`  // the slugs of the items that match these selectors
+}
+
+// useMenu reads a menu, and leaves it closed.
+func (p *Page) useMenu(ctx context.Context, menu Menu, use menuUse) (menuState, error) {
 	var state menuState
 	if menu.Trigger == "" {
 		return state, nil
 	}
-	err := p.call(ctx, "useMenu", args{"menu": menu, "pick": pick}, &state)
+	err := p.call(ctx, "useMenu", args{"menu": menu, "use": use}, &state)
 	return state, err
 }
 
 // Models lists what the site's model menu offers, on a page that Open has made ready.
 func (p *Page) Models(ctx context.Context, look Look) ([]Item, error) {
-	state, err := p.useMenu(ctx, p.Profile.Layouts[look.Layout].Model, nil)
+	state, err := p.useMenu(ctx, p.Profile.Layouts[look.Layout].Model, menuUse{})
 	return state.Items, err
 }
 
-// chooseModel selects a model, verifies that it took, and returns its name.
-func (p *Page) chooseModel(ctx context.Context, layout Layout, name string) (string, error) {
-	state, err := p.useMenu(ctx, layout.Model, nil)
-	if err != nil {
-		return "", err
+// pick selects an item of a menu that was just read, and verifies that it took.
+func (p *Page) pick(ctx context.Context, menu Menu, state menuState, wanted Item) error {
+	if state.shows(wanted) {
+		return nil
 	}
-	offered := []string{}
-	for _, item := range state.Items {
-		if !item.Locked {
-			offered = append(offered, item.Name())
-		}
+	if _, err := p.useMenu(ctx, menu, menuUse{Pick: &wanted}); err != nil {
+		return err
 	}
-	at := slices.IndexFunc(state.Items, func(item Item) bool { return item.is(name) && !item.Locked })
-	if at < 0 {
-		return "", ledger.Fail(ledger.ModelMismatch, "%s does not offer the model %q; it offers: %s", p.Profile.Title, name, cmp.Or(strings.Join(offered, ", "), "no choice")).With("offered", offered)
+	err := p.verify(ctx, menu, wanted)
+	if ledger.Is(err, ledger.ModelMismatch) {
+		return ledger.ErrorOf(err, ledger.ModelMismatch).With("offered", namesOf(state.open()))
 	}
-	wanted := state.Items[at]
-	if !wanted.Checked {
-		if _, err = p.useMenu(ctx, layout.Model, wanted.Labels); err != nil {
-			return "", err
-		}
-		if state, err = p.useMenu(ctx, layout.Model, nil); err != nil {
-			return "", err
-		}
+	return err
+}
+
+func (p *Page) verify(ctx context.Context, menu Menu, wanted Item) error {
+	state, err := p.useMenu(ctx, menu, menuUse{})
+	if err != nil || state.shows(wanted) {
+		return err
 	}
-	if !state.shows(wanted) {
-		return "", ledger.Fail(ledger.ModelMismatch, "%s did not switch to %q; its menu says %q", p.Profile.Title, name, state.Trigger).With("offered", offered)
-	}
-	return wanted.Name(), nil
+	return ledger.Fail(ledger.ModelMismatch, "%s did not switch to %q; its menu says %q", p.Profile.Title, wanted.Name(), state.Trigger)
 }
 
 // shows goes by the menu's check mark and, where it has none, by the label of its trigger.

@@ -32,6 +32,8 @@ type Profile struct {
 
 	Walls   Walls             `toml:"walls" json:"walls"`
 	API     API               `toml:"api" json:"api"`
+	Aliases map[string]Alias  `toml:"aliases,omitempty" json:"aliases,omitempty"`
+	Budgets Budgets           `toml:"budgets,omitempty" json:"budgets"`
 	Layouts map[string]Layout `toml:"layouts" json:"layouts"`
 
 	// Outdated says how the user's override hides a newer built-in layout, if it does.

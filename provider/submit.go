@@ -82,13 +82,16 @@ func (p *Page) compose(ctx context.Context, layout Layout, draft Draft) (prepare
 
 // fill returns the number of chips that the composer then holds.
 func (p *Page) fill(ctx context.Context, layout Layout, draft Draft, prepared *Prepared) (chips int, err error) {
-	if draft.Want.Model != "" {
-		if prepared.Chosen.Model, err = p.chooseModel(ctx, layout, draft.Want.Model); err != nil {
-			return 0, err
-		}
+	if prepared.Chosen, err = p.choose(ctx, layout, draft.Want); err != nil {
+		return 0, err
 	}
 	if chips, err = p.enter(ctx, draft.Text); err != nil {
 		return 0, err
+	}
+	if prepared.Chosen.Tool = draft.Want.Tool; draft.Want.Tool != "" {
+		if err := p.chooseTool(ctx, layout, draft.Want.Tool); err != nil {
+			return 0, err
+		}
 	}
 	return chips + len(draft.Files), p.upload(ctx, layout, draft.Files, draft.Patience)
 }
@@ -122,7 +125,7 @@ func (p *Page) arm(ctx context.Context, draft Draft, chips int, prepared *Prepar
 		Problem, URL string
 		Anchor       session.Anchor
 	}
-	if err := p.call(ctx, "arm", args{"text": draft.Text, "chips": chips, "waitMs": sendTimeout.Milliseconds()}, &armed); err != nil {
+	if err := p.call(ctx, "arm", args{"text": draft.Text, "chips": chips, "tool": draft.Want.Tool, "waitMs": sendTimeout.Milliseconds()}, &armed); err != nil {
 		return err
 	}
 	wanted, _ := p.Profile.Locate(draft.URL)

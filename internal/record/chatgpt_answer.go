@@ -9,6 +9,9 @@ import (
 
 // readBranch reads the answer in the messages that follow a prompt.
 func readBranch(messages []*gptMessage, uploads map[string]bool) Answer {
+	if report, ok := readResearch(messages); ok {
+		return report
+	}
 	var a Answer
 	seen := maps.Clone(uploads)
 	var newest *gptMessage // the last that says anything about the turn's end

@@ -13,8 +13,10 @@ const (
 )
 
 type gptReference struct {
-	Matched string `json:"matched_text"`
-	Alt     string `json:"alt"`
+	Matched  string          `json:"matched_text"`
+	Alt      string          `json:"alt"`
+	Items    json.RawMessage `json:"items"`
+	SafeURLs json.RawMessage `json:"safe_urls"`
 }
 
 // resolveMarks replaces each mark where it stands. A reference whose matched

@@ -24,13 +24,14 @@ type gptMessage struct {
 		Finish struct {
 			Type string `json:"type"`
 		} `json:"finish_details"`
-		Model      string         `json:"model_slug"`
-		ParentID   string         `json:"parent_id"`
-		Hidden     bool           `json:"is_visually_hidden_from_conversation"`
-		Preamble   bool           `json:"is_thinking_preamble_message"`
-		Failed     bool           `json:"is_error"`
-		Components any            `json:"model_dil_v2"`
-		References []gptReference `json:"content_references"`
+		Model      string          `json:"model_slug"`
+		ParentID   string          `json:"parent_id"`
+		Hidden     bool            `json:"is_visually_hidden_from_conversation"`
+		Preamble   bool            `json:"is_thinking_preamble_message"`
+		Failed     bool            `json:"is_error"`
+		Components any             `json:"model_dil_v2"`
+		References []gptReference  `json:"content_references"`
+		SDK        json.RawMessage `json:"chatgpt_sdk"`
 	} `json:"metadata"`
 }
 

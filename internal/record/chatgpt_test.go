@@ -168,7 +168,7 @@ func TestChatGPTCycles(t *testing.T) {
 }
 
 func TestMarks(t *testing.T) {
-	references := []gptReference{{"\ue200cite\ue202s1\ue201", "([s](https://s.test))"}, {" ", "Sources"}}
+	references := []gptReference{{Matched: "\ue200cite\ue202s1\ue201", Alt: "([s](https://s.test))"}, {Matched: " ", Alt: "Sources"}}
 	for text, want := range map[string]string{
 		"a b \ue200cite\ue202s1\ue201.":                        "a b ([s](https://s.test)).",
 		"a b \ue200cite\ue202s2\ue201.":                        "a b .",

@@ -68,7 +68,8 @@ type Answer struct {
 	PageText               bool // the record's text is unusable: take it from the page
 	Files                  []File
 	Images                 []Image
-	Rivals                 []string // the text of the other candidates
+	Rivals                 []string  // the text of the other candidates
+	Research               *Research // set if the turn is a research; Text is then its report
 }
 
 // Formats lists the names that Parse accepts.

@@ -55,7 +55,7 @@ const bodiesOf = (layout, { prompt, answers }) => outermost(answers.flatMap((ans
  */
 function promptSkeleton(layout, { prompt }, limit) {
   const parts = prompt ? outermost(within(prompt, layout.prompt_text)) : [];
-  return skeleton(parts.length || !prompt ? parts : [prompt], limit);
+  return skeleton(parts.length || !prompt ? parts : [prompt], limit, layout.composer_extras);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Entering a prompt, reading it back, and the one click.
 
 /** What the composer held when it was read back; the click goes ahead only on the same. */
-let armed = { text: '', chips: 0, url: '', trail: '' };
+let armed = /** @type {ReturnType<typeof composerState> | null} */ (null);
 
 /**
  * @param {Site} site
@@ -100,19 +100,21 @@ const sendOf = (layout) => (stopOf(layout) || uploading(layout) ? undefined : sh
 function composerState(layout) {
   const exchanges = exchangesOf(layout);
   const editor = composerOf(layout);
-  return { text: editor ? comparable(textOf(layout, editor)) : '', chips: chipsOf(layout).length, url: location.href, trail: trailOf(layout, exchanges, exchanges.length).join(' ') };
+  const tools = Object.entries(layout.tools ?? {}).filter(([, tool]) => proofsOf(layout, tool).length).map(([name]) => name);
+  return { tools, text: editor ? comparable(textOf(layout, editor)) : '', chips: chipsOf(layout).length, url: location.href, trail: trailOf(layout, exchanges, exchanges.length).join(' ') };
 }
 
 /**
  * Waits for Send, reads the prompt back a last time, and returns the anchor as far as it is known beforehand.
- * @param {{site: Site, text: string, chips: number, waitMs: number}} request
+ * @param {{site: Site, text: string, chips: number, tool: string, waitMs: number}} request
  */
-async function arm({ site, text, chips, waitMs }) {
+async function arm({ site, text, chips, tool, waitMs }) {
   const { layout } = composing(site);
   if (!await until(() => sendOf(layout), waitMs)) return { problem: 'the Send button did not become ready' };
   armed = composerState(layout);
   if (armed.text !== comparable(text)) return { problem: 'the composer no longer holds the prompt' };
   if (armed.chips !== chips) return { problem: `the composer holds ${armed.chips} attachments instead of ${chips}` };
+  if (layout.tools?.[tool]?.on && !armed.tools.includes(tool)) return { problem: `the tool ${tool} is no longer on` };
   const entry = `${performance.timeOrigin} ${tabHistory()?.currentEntry?.key}`;
   return { url: armed.url, anchor: { before: armed.trail.split(' ').filter(Boolean), entry } };
 }
@@ -125,7 +127,7 @@ async function arm({ site, text, chips, waitMs }) {
 async function submit({ site }) {
   const layout = layoutOf(site);
   const expected = JSON.stringify(armed);
-  armed = { text: '', chips: 0, url: '', trail: '' };
+  armed = null;
   return Boolean(layout && await until(() => {
     const button = sendOf(layout);
     if (!button || JSON.stringify(composerState(layout)) !== expected) return false;

@@ -68,9 +68,10 @@ const line = (element) => (element instanceof HTMLElement ? element.innerText : 
  * The letters and digits of elements, which outlast a site's rendering of white space and Markdown.
  * @param {Element[]} elements
  * @param {number} limit
+ * @param {string} [extras] what else is the site's and not the text's
  */
-function skeleton(elements, limit) {
-  const furniture = 'button, svg, style, script, .sr-only, .cdk-visually-hidden';
+function skeleton(elements, limit, extras) {
+  const furniture = `button, svg, style, script, .sr-only, .cdk-visually-hidden${extras ? `, ${extras}` : ''}`;
   let text = '';
   for (const element of elements) {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_ALL, (node) => (node instanceof Element && node.matches(furniture) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT));
@@ -103,6 +104,15 @@ function press(element) {
   const init = { bubbles: true, cancelable: true, composed: true, pointerType: 'mouse', isPrimary: true };
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) target.dispatchEvent(new PointerEvent(type, init));
   target.dispatchEvent(new MouseEvent('click', init));
+}
+
+/**
+ * @param {Element} element
+ * @param {'Escape' | 'ArrowLeft' | 'ArrowRight'} key
+ */
+function pressKey(element, key) {
+  const keyCode = { Escape: 27, ArrowLeft: 37, ArrowRight: 39 }[key];
+  element.dispatchEvent(new KeyboardEvent('keydown', { key, code: key, keyCode, bubbles: true, cancelable: true }));
 }
 
 /**

@@ -96,14 +96,18 @@ function glance(site, anchor) {
   const page = { url: location.href, loaded: document.readyState === 'complete', layout: layout?.name ?? '', ...wallOf(site, layout) };
   if (!layout) return { state: page };
   const exchanges = exchangesOf(layout);
-  const at = anchor ? locate(layout, exchanges, anchor) : -1;
+  const found = anchor ? locate(layout, exchanges, anchor) : -1;
+  // Only a prompt that has been recognized hands its place on.
+  const moved = found >= 0 && Boolean(anchor?.shown) && carriesOutPlan(layout, exchanges, found + 1);
+  const at = moved ? found + 1 : found;
   const [busy, last] = [Boolean(stopOf(layout)), at === exchanges.length - 1];
   const state = { ...page, composer: document.readyState !== 'loading' && Boolean(composerOf(layout)), busy, turns: exchanges.length };
   if (at < 0) return { state, layout };
   const exchange = exchanges[at];
   const mark = markerOf(layout, exchange, busy && last);
   const question = line(buttonNamed(layout, exchange.answers, site.question_labels));
-  const turn = { ...idsOf(layout, exchange), last, ...mark, question, canContinue: Boolean(!busy && continueButton(site, layout, exchange, last)) };
+  const stage = stageOf(layout, exchanges, at, mark.marker, busy && last);
+  const turn = { ...idsOf(layout, exchange), last, moved, ...mark, question, ...stage, canContinue: Boolean(!busy && continueButton(site, layout, exchange, last)) };
   return { state: { ...state, turn }, layout, exchanges, at };
 }
 
@@ -119,7 +123,8 @@ function describe(anchor, withText, { state, layout, exchanges, at }) {
   const exchange = exchanges[at];
   const bodies = bodiesOf(layout, exchange);
   const offers = offersOf(layout, exchange);
-  const activity = exchange.answers.map((answer) => answer.textContent).join('');
+  const panel = state.turn.research ? panelOf(layout, exchange) : undefined;
+  const activity = [...exchange.answers, panel].map((part) => part?.textContent).join('');
   return {
     ...look,
     turn: {
@@ -127,11 +132,13 @@ function describe(anchor, withText, { state, layout, exchanges, at }) {
       ...offers,
       shown: shownHash(layout, exchange),
       skeleton: anchor?.shown ? '' : promptSkeleton(layout, exchange, 1 << 20),
-      before: anchor?.latest ? trailOf(layout, exchanges, at) : null,
+      before: anchor?.latest || state.turn.moved ? trailOf(layout, exchanges, at) : null,
       // The URLs of blobs are left out, since a reload changes them.
       fingerprint: hash(`${state.turn.marker} ${offers.images.filter(Boolean).length} ${activity}`),
       size: bodies.reduce((sum, body) => sum + (body.textContent?.length ?? 0), 0),
       model: attribute(bodies.at(-1), layout.model_name),
+      framed: state.turn.research === 'opaque',
+      report: panel && withText ? reportOf(panel, layout.research) : {},
       candidates: inAnswer(layout, exchange, layout.candidates).length,
       parts: bodies.map((body) => ({ id: attribute(body, layout.message_id), html: withText ? body.outerHTML : '' })),
     },
@@ -159,14 +166,22 @@ async function look({ site, anchor, phase, fingerprint, waitMs, paceMs, withText
 }
 
 /**
- * Presses Stop or Continue, but only for the anchor's own answer at the given URL.
- * @param {{site: Site, anchor: Anchor, url: string, button: 'stop' | 'continue'}} request
+ * Presses a button, but only for the anchor's own answer at the given URL.
+ * @param {{site: Site, anchor: Anchor, url: string, button: 'stop' | 'continue' | 'confirm' | 'open'}} request
  */
 function pressFor({ site, anchor, url, button }) {
   const { layout, exchanges, at } = glance(site, anchor);
   if (location.href !== url || !layout || !exchanges) return false;
   const last = at === exchanges.length - 1;
-  const element = button === 'stop' ? last && stopOf(layout) : continueButton(site, layout, exchanges[at], last);
+  const plan = planButton(layout, exchanges[at]);
+  const card = inAnswer(layout, exchanges[at], layout.research.done)[0];
+  const element = {
+    stop: last && stopOf(layout),
+    continue: continueButton(site, layout, exchanges[at], last),
+    confirm: last && plan && usable(plan) && plan,
+    // A click on what is innermost reaches the handler wherever in the card it sits.
+    open: card && (card.firstElementChild ?? card),
+  }[button];
   if (element) press(element);
   return Boolean(element);
 }

@@ -33,6 +33,8 @@
  * @property {string} image
  * @property {{input: string, open: string, chip: string, busy: string, remove: string}} upload
  * @property {Menu} model
+ * @property {Record<string, Tool> | null} tools
+ * @property {Research} research
  */
 
 /**
@@ -45,6 +47,14 @@
  * @property {string} slug_prefix
  * @property {string} checked
  * @property {string} locked
+ * @property {string} slider
+ */
+
+/** @typedef {{on: string, named: boolean}} Tool */
+
+/**
+ * @typedef {Record<'asked' | 'confirm' | 'frame' | 'card' | 'own' | 'done' | 'selected' | 'panel'
+ *   | 'running' | 'report' | 'source' | 'source_title' | 'citation' | 'citation_number', string>} Research
  */
 
 /**

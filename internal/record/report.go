@@ -1,0 +1,34 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// Research is what a record says of a turn's research.
+type Research struct {
+	// Activity changes whenever the research has moved on.
+	Activity string
+	Failed   bool
+}
+
+// Source is a page that a report rests on.
+type Source struct{ Title, URL string }
+
+// WithSources returns a report followed by its sources. They keep their order,
+// and their repeats, since a report may cite them by number.
+func WithSources(report string, sources []Source) string {
+	if len(sources) == 0 {
+		return report
+	}
+	inText := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
+	inURL := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "\n", "", "<", "%3C", ">", "%3E")
+	var b strings.Builder
+	b.WriteString(strings.TrimRight(report, "\n") + "\n\n## Sources\n")
+	for at, source := range sources {
+		title := strings.Join(strings.Fields(cmp.Or(source.Title, source.URL)), " ")
+		fmt.Fprintf(&b, "\n%d. [%s](%s)", at+1, inText.Replace(title), inURL.Replace(source.URL))
+	}
+	return b.String()
+}
