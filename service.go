@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/webai-cli/webai/finalizer"
 	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/session"
 )
@@ -125,7 +126,13 @@ func (c *Client) Entrust(ctx context.Context, id string, options Options) Result
 	if err != nil {
 		return c.failure(err)
 	}
-	return c.full(ctx, r)
+	result := c.full(ctx, r)
+	if r.State == session.Complete && r.Answer != nil {
+		if failure := finalizer.Unmet(r, options.keep(session.Options{})); failure != nil {
+			result.fail(failure)
+		}
+	}
+	return result
 }
 
 // Attended reports whether a process that may be alive holds the session's claim, with a fresh heartbeat.

@@ -28,7 +28,13 @@ type sessions interface {
 	Events(ctx context.Context, id string) ([]session.Event, error)
 }
 
-// doSessions is do for a command that needs no more than sessions.
+// doSessions is do for a command that needs no more than sessions, and so can use a service.
 func (a *app) doSessions(act func(ctx context.Context, client sessions, args []string) error) func(*cobra.Command, []string) {
-	return a.do(func(ctx context.Context, client *webai.Client, args []string) error { return act(ctx, client, args) })
+	return a.do(func(ctx context.Context, client *webai.Client, args []string) error {
+		chosen, err := backend(client)
+		if err != nil {
+			return err
+		}
+		return act(ctx, chosen, args)
+	})
 }

@@ -12,6 +12,7 @@ import (
 )
 
 func (a *app) serviceCommands(root *cobra.Command) []*cobra.Command {
+	a.serverFlag(root)
 	return []*cobra.Command{a.serveCommand(), a.mcpCommand()}
 }
 

@@ -21,6 +21,7 @@ import (
 
 	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/internal/server/queue"
+	"github.com/webai-cli/webai/internal/server/storage"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -139,6 +140,13 @@ func (s *Server) lock(context.Context) error {
 
 func (s *Server) openQueue(ctx context.Context) (err error) {
 	hooks := webai.Hooks{Probed: s.metrics.probed}
+	if s.config.Artifacts != "" {
+		if hooks.Storage, err = storage.Open(ctx, s.config.Artifacts); err != nil {
+			return err
+		}
+	} else if s.client.Node() != "" {
+		s.config.Log.Warn("without --artifacts, only the node that saved a file can serve it")
+	}
 	s.client.Serve(hooks)
 	s.queue, err = queue.Open(ctx, s.client, queue.Config{Vendors: s.config.Vendors, Limit: s.config.MaxQueue, Log: s.config.Log, Ended: s.ended})
 	return err

@@ -28,6 +28,12 @@ func ordersOf(prompt api.Prompt, index int) ([]order, error) {
 		}
 	}
 	request, options := prompt.Request(), prompt.Kept()
+	if len(prompt.Context) > 0 {
+		var err error
+		if request, err = withContext(request, prompt.Context); err != nil {
+			return nil, err
+		}
+	}
 	if !strings.Contains(prompt.Vendor, ",") {
 		return []order{{request, options, index}}, nil
 	}

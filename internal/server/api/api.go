@@ -39,7 +39,14 @@ type Prompt struct {
 	Session        string   `json:"session,omitempty"`
 	IdempotencyKey string   `json:"idempotencyKey,omitempty"`
 	Uploads        []Upload `json:"uploads,omitempty"`
+	Context        []Source `json:"context,omitempty"`
 	Adoption
+}
+
+// Source is a file of the context. Its path only names it in the bundle.
+type Source struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
 }
 
 // Upload is a file to attach. In JSON its data is base64.

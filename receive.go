@@ -1,0 +1,109 @@
+package webai
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
+)
+
+// Failed returns the result with the error as the outcome of its call.
+func (r Result) Failed(err error) Result {
+	r.fail(err)
+	return r
+}
+
+// Check refuses options that cannot work, such as an Out that is a file.
+func (o Options) Check() error { return o.check() }
+
+// Receive makes the result of a service on another machine a local one: it fetches
+// its artifacts into the home folder, and copies them as Out and OutputImage ask.
+// An artifact that is not here has no path, as when fetch is nil. It does not touch the store.
+func (c *Client) Receive(ctx context.Context, result Result, options Options, fetch func(session.Artifact, io.Writer) error) Result {
+	files, names := slices.Clone(result.Artifacts), safefile.Names{}
+	result.Artifacts = slices.Clone(files)
+	var failure error
+	for at := range files {
+		file := &files[at]
+		file.Path = path.Join(finalizer.Folder(safefile.CleanName(result.SessionID)), names.Take(safefile.CleanName(file.Label)))
+		if fetch != nil && failure == nil {
+			failure = c.download(ctx, *file, fetch)
+		}
+		if result.Artifacts[at].Path = ""; failure == nil {
+			if _, err := os.Stat(c.local(*file)); err == nil {
+				result.Artifacts[at].Path = c.local(*file)
+			}
+		}
+	}
+	if failure == nil {
+		failure = c.copyImages(ctx, files, options.OutputImage)
+	}
+	if failure == nil && options.Out != "" && len(files) > 0 {
+		failure = c.copyReceived(files, options.Out)
+	}
+	if failure != nil {
+		result.fail(ledger.ErrorOf(fmt.Errorf("the answer is saved on the server, but copying it failed: %w", failure), ledger.StoreWriteFailed))
+	}
+	return result
+}
+
+func (c *Client) download(ctx context.Context, artifact session.Artifact, fetch func(session.Artifact, io.Writer) error) error {
+	if _, err := c.intact(ctx, artifact); err == nil {
+		return nil
+	}
+	_, err := safefile.Write(c.local(artifact), func(w io.Writer) error {
+		sum := sha256.New()
+		if err := fetch(artifact, io.MultiWriter(w, sum)); err != nil {
+			return err
+		} else if hex.EncodeToString(sum.Sum(nil)) != artifact.SHA256 {
+			return ledger.Fail(ledger.ArtifactDamaged, "%s did not arrive as it was saved", artifact.Label).Hint("Try again, or run webai sessions verify on the server.")
+		}
+		return nil
+	})
+	return err
+}
+
+// copyReceived is copyOut without the record: the links of the transcript itself follow a file that had to take another name.
+func (c *Client) copyReceived(files []session.Artifact, folder string) error {
+	moved := map[string]string{}
+	for _, file := range files[1:] {
+		copied, err := safefile.CopyNew(c.local(file), folder, path.Base(file.Path))
+		if err != nil {
+			return err
+		}
+		if name := filepath.Base(copied); name != file.Label {
+			moved[file.Label], moved[url.PathEscape(file.Label)] = name, name
+		}
+	}
+	source := c.local(files[0])
+	if len(moved) > 0 {
+		text, err := os.ReadFile(source)
+		if err != nil {
+			return err
+		}
+		relinked, err := os.CreateTemp("", "webai-*.md")
+		if err != nil {
+			return err
+		}
+		source = relinked.Name()
+		defer os.Remove(source)
+		defer relinked.Close()
+		if _, err := relinked.WriteString(record.Relink(string(text), moved)); err != nil {
+			return err
+		}
+	}
+	_, err := safefile.CopyNew(source, folder, path.Base(files[0].Path))
+	return err
+}
