@@ -82,6 +82,9 @@ func (s *Store) release(ctx context.Context, tx *sql.Tx, r *session.Record) erro
 				}
 			}
 		}
-		return slices.DeleteFunc(leases, func(l lease.Lease) bool { return l.SessionID == r.ID && l.State == lease.Waiting })
+		// A tab that was opened for a reservation is found by its mark.
+		return slices.DeleteFunc(leases, func(l lease.Lease) bool {
+			return l.SessionID == r.ID && (l.State == lease.Waiting || l.State == lease.Reserved)
+		})
 	})
 }
