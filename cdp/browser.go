@@ -12,8 +12,13 @@ import (
 	"github.com/chromedp/cdproto/target"
 )
 
-// askTimeout bounds a question to the browser process, which answers at once when it is well.
-const askTimeout = 10 * time.Second
+const (
+	// askTimeout bounds a question to the browser process, which answers at once when it is well.
+	askTimeout = 10 * time.Second
+	// firstCloseWait is how long a closed tab may stay in the list before it is closed again.
+	firstCloseWait = 300 * time.Millisecond
+	closePace      = 10 * time.Millisecond
+)
 
 // Browser is a Chrome that may come and go. It holds one connection, and dials
 // again when that is lost. It is safe for concurrent use.
@@ -119,10 +124,22 @@ func (b *Browser) open(ctx context.Context, url string, background bool) (string
 	return string(created.TargetID), err
 }
 
-// CloseTab closes a tab.
+// CloseTab closes a tab, and waits until it has left the list. Chrome agrees to
+// a close and then loses it if a navigation commits meanwhile, so it is repeated.
 func (b *Browser) CloseTab(ctx context.Context, id string) error {
-	_, _, err := ask(ctx, b, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
-	return err
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	for wait := firstCloseWait; ; wait *= 2 {
+		_, _, err := ask(ctx, b, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(id)})
+		if err != nil && wait == firstCloseWait {
+			return err
+		}
+		for again := time.Now().Add(wait); time.Now().Before(again); time.Sleep(closePace) {
+			if probe := ProbeTabAlive(ctx, b, id); probe.Liveness != Alive {
+				return probe.Cause
+			}
+		}
+	}
 }
 
 // Quit ends Chrome, and waits until it has let go of its port. It is for a

@@ -1,0 +1,133 @@
+package main
+
+// mutation removes one guard by replacing text that occurs once in a file.
+type mutation struct {
+	guard    string
+	file     string
+	old, new string
+	pkg      string // the folder of the test that must go red
+	test     string // its whole name, with a slash before a subtest's
+}
+
+var mutations = []mutation{
+	{
+		"the gate's identity condition", "finalizer/gate.go",
+		"if f.identity != Verified {", "if f.identity == Mismatch {",
+		"finalizer", "TestLoopChecksIdentity",
+	},
+	{
+		"the gate's mismatch", "finalizer/gate.go",
+		"if f.identity != Verified {", "if f.identity == Unknown {",
+		"finalizer", "TestLoopChecksIdentity",
+	},
+	{
+		"the last look's use of the gate", "finalizer/watch.go",
+		"d, err := w.consult(ctx, page, identity)", "if w.late { identity = Verified }; d, err := w.consult(ctx, page, identity)",
+		"finalizer", "TestLastLookChecksIdentity",
+	},
+	{
+		"an unknown look resets stability", "finalizer/watch.go",
+		"\tw.see(look)\n", "\tif was := w.heldSince; w.look.Phase == \"\" || look.Phase == \"\" { defer func() { w.heldSince = was }() }\n\tw.see(look)\n",
+		"finalizer", "TestUnknownLookResetsStability",
+	},
+	{
+		"the probe's unknown", "cdp/probe.go",
+		"if c.Err != nil {", "if false {",
+		"cdp", "TestProbe",
+	},
+	{
+		"pool expiry", "lease/cleanup.go",
+		"return keep // Not knowing", "if due { return drop }; return keep // Not knowing",
+		"lease", "TestPoolExpiry",
+	},
+	{
+		"pool checkout", "lease/acquire.go",
+		"return Lease{}, false, nil // skipped", "return Lease{}, false, p.Drop(ctx, pooled) // skipped",
+		"lease", "TestPoolCheckout",
+	},
+	{
+		"cleanup", "lease/cleanup.go",
+		"return keep // Not knowing", "if !due { return drop }; return keep // Not knowing",
+		"lease", "TestCleanup",
+	},
+	{
+		"the failed close", "lease/cleanup.go",
+		".Liveness != cdp.Gone {", ".Liveness == cdp.Alive {",
+		"lease", "TestFailedClose",
+	},
+	{
+		"a lease's compare-and-swap", "lease/lease.go",
+		"return l.ID == other.ID && ", "return l.ID == other.ID || false && ",
+		"lease", "TestRandomLeasesProbesAndCrashes",
+	},
+	{
+		"the monitor", "monitor/health.go",
+		"switch liveness {", "if liveness == cdp.Unknown { liveness = cdp.Gone }; switch liveness {",
+		"monitor", "TestTabHealth",
+	},
+	{
+		"recovery's guard", "recovery/resolve.go",
+		"return holdBack //", "return reopen //",
+		"recovery", "TestRecovery",
+	},
+	{
+		"liveness in the verify result", "recovery/verify.go",
+		"Verdict{Liveness: probe.Liveness,", "Verdict{Liveness: max(probe.Liveness, cdp.Alive),",
+		"recovery", "TestVerify",
+	},
+	{
+		"resolve's unverified branch", "recovery/resolve.go",
+		"return Resolution{Strategy: Unverified, Cause: v.Cause}, nil", "return Resolution{}, v.Cause",
+		"recovery", "TestRecovery",
+	},
+	{
+		"forced recovery", "recovery/resolve.go",
+		"case v.Liveness == cdp.Unknown:", "case v.Liveness == cdp.Unknown && !options.Force:",
+		"recovery", "TestForcedRecovery",
+	},
+	{
+		"poll's first guard", "tab.go",
+		"w.know(cdp.Unknown, resolution.Cause)", "return nil, recovery.ErrNoURL",
+		".", "TestUnknownHoldsBack/poll_at_its_start",
+	},
+	{
+		"poll's page-death guard", "work.go",
+		"w.know(cdp.Unknown, cause)", "w.resolving.Force = true",
+		".", "TestUnknownHoldsBack/poll_when_the_page_dies",
+	},
+	{
+		"doctor's advice", "examine.go",
+		"case v.Liveness == cdp.Unknown:", "case func() bool { v.NeedsRecovery = v.Liveness != cdp.Alive; return false }():",
+		".", "TestUnknownHoldsBack/doctor",
+	},
+	{
+		"the CLI's mapper", "cmd/webai/exit.go",
+		"case code == ledger.LivenessUnknown:", "case false:",
+		"cmd/webai", "TestExitCode",
+	},
+	{
+		"the cdp-unavailable warning", "finalizer/fetch.go",
+		"case ledger.Is(err, ledger.LivenessUnknown):", "case false:",
+		"finalizer", "TestMissingFileIsVisible",
+	},
+	{
+		"--require-file-artifacts, a file missing", "finalizer/save.go",
+		"case options.RequireFiles && lost > 0:", "case false:",
+		"finalizer", "TestRequireFiles",
+	},
+	{
+		"--require-file-artifacts, none offered", "finalizer/save.go",
+		"case options.RequireFiles && offered[session.File] == 0:", "case false:",
+		"finalizer", "TestRequireFiles",
+	},
+	{
+		"--output-image, an image missing", "finalizer/save.go",
+		"case wantImage && missing[session.Image] > 0:", "case false:",
+		"finalizer", "TestRequireImage",
+	},
+	{
+		"--output-image, none offered", "finalizer/save.go",
+		"case wantImage && offered[session.Image] == 0:", "case false:",
+		"finalizer", "TestRequireImage",
+	},
+}
