@@ -29,7 +29,7 @@ type call struct {
 	c       *Client
 	options Options
 	goal    func(session.State) bool
-	// paced keeps the polite gap between sends, and worker lets it send a job of the service's queue.
+	// paced keeps the polite gap between sends, as a service always does, and worker lets it send a job of the service's queue.
 	paced, worker bool
 	// passive is a look in passing: it never starts the managed Chrome, and has no use for unfinished text.
 	passive bool
