@@ -143,7 +143,7 @@ func settleImport(r *session.Record, old agbrowse.Session, entry *Imported) stri
 	}
 	r.State, r.Failure = session.Unconfirmed, ledger.Fail(ledger.Silence, "%w", cause)
 	if r.URL == "" {
-		r.Failure.Hint("It has no conversation URL. Look for it in your history, and finalize it with webai adopt URL.")
+		r.Failure = r.Failure.Hint("It has no conversation URL. Look for it in your history, and finalize it with webai adopt URL.")
 	}
 	r.SetText(session.PartialText, text)
 	return ""

@@ -55,9 +55,15 @@ type Time struct{ time.Time }
 
 // UnmarshalJSON refuses a time without a zone rather than guess one.
 func (t *Time) UnmarshalJSON(text []byte) error {
-	if string(text) == `""` || t.Time.UnmarshalJSON(text) == nil {
-		t.Time = t.UTC()
+	value := strings.Replace(strings.Trim(string(text), `" `), " ", "T", 1)
+	if value == "" || value == "null" {
 		return nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if parsed, err := time.Parse(layout, value); err == nil && parsed.UTC().Year() > 0 && parsed.UTC().Year() <= 9999 {
+			t.Time = parsed.UTC()
+			return nil
+		}
 	}
 	return fmt.Errorf("%s is not a time like 2026-07-01T12:34:56Z", text)
 }

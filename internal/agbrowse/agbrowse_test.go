@@ -3,6 +3,7 @@ package agbrowse
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestParseStore(t *testing.T) {
@@ -17,6 +18,18 @@ func TestParseStore(t *testing.T) {
 	} {
 		if err := new(Store).parse(text); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestTimes(t *testing.T) {
+	want := time.Date(2026, 7, 1, 12, 0, 0, 5e8, time.UTC)
+	for text, valid := range map[string]bool{
+		`"2026-07-01T12:00:00.500Z"`: true, `"2026-07-01 14:00:00.5+0200"`: true, `"2026-07-01T12:00:00.5"`: false, `"9999-12-31T23:00:00-02:00"`: false,
+	} {
+		var got Time
+		if err := got.UnmarshalJSON([]byte(text)); (err == nil) != valid || valid && !got.Equal(want) {
+			t.Errorf("%s: got %s, %v", text, got, err)
 		}
 	}
 }

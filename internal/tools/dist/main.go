@@ -64,7 +64,7 @@ func run(targets []string, version, out string) (err error) {
 	if r.scratch, err = os.MkdirTemp("", "webai-dist-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(r.scratch)
+	defer func() { _ = os.RemoveAll(r.scratch) }()
 	shared, err := r.sharedFiles()
 	if err != nil {
 		return err
