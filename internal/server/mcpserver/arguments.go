@@ -50,6 +50,7 @@ type askArguments struct {
 	settings
 	Session        string   `json:"session,omitempty" jsonschema:"Follow up in the conversation of this session id."`
 	IdempotencyKey string   `json:"idempotencyKey,omitempty" jsonschema:"A repeat with this key returns the first call's session, and sends nothing."`
+	Uploads        []upload `json:"uploads,omitempty" jsonschema:"Files to attach, given by their contents."`
 	Files          []string `json:"files,omitempty" jsonschema:"Paths or globs of files to attach."`
 	Context        []string `json:"context,omitempty" jsonschema:"Folders, files or globs (with **) to send as one text, as for a code review. Leaves out secrets, binaries and what git ignores."`
 	ContextExclude []string `json:"contextExclude,omitempty" jsonschema:"Globs to leave out of context."`
@@ -62,7 +63,16 @@ func (a askArguments) request() webai.Request {
 	request := a.settings.request(a.Prompt)
 	request.Session, request.IdempotencyKey, request.Files = a.Session, a.IdempotencyKey, a.Files
 	request.Context, request.ContextExclude, request.Dir = a.Context, a.ContextExclude, a.Dir
+	for _, file := range a.Uploads {
+		request.Uploads = append(request.Uploads, webai.Upload{Name: file.Name, Data: append([]byte(file.Text), file.Data...)})
+	}
 	return request
+}
+
+type upload struct {
+	Name string `json:"name"`
+	Text string `json:"text,omitempty" jsonschema:"The contents of a text file."`
+	Data []byte `json:"data,omitempty" jsonschema:"In place of text: the contents, in base64."`
 }
 
 type sessionArguments struct {
@@ -93,6 +103,7 @@ type listArguments struct {
 func schemaOf[Arguments any](local bool) *jsonschema.Schema {
 	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[webai.Duration](): {AnyOf: []*jsonschema.Schema{{Type: "number"}, {Type: "string"}}},
+		reflect.TypeFor[[]byte]():         {Type: "string"},
 	}})
 	if err != nil {
 		panic(err) // The types are fixed, so any test meets it.

@@ -29,9 +29,6 @@ func (a batchArguments) requests() ([]webai.Request, error) {
 	}
 	requests, seen := make([]webai.Request, len(a.Prompts)), map[string]int{}
 	for at, prompt := range a.Prompts {
-		if _, _, err := a.request(prompt).Pack(); err != nil {
-			return nil, ledger.Fail(ledger.ErrorOf(err, ledger.Invalid).Code, "prompt %d: %w", at+1, err).Hint("Nothing was sent. Correct it, or leave it out.")
-		}
 		seen[prompt]++
 		identity := fmt.Appendf(nil, "%q %d", []string{a.IdempotencyKey, prompt, a.Vendor, a.Model, a.Effort, a.Tool, a.URL}, seen[prompt])
 		requests[at] = a.request(prompt)
@@ -44,6 +41,12 @@ func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a batchAr
 	requests, err := a.requests()
 	if err != nil {
 		return s.reply(call, webai.Failure(err), "")
+	}
+	for at, request := range requests {
+		if _, _, err := s.client.Vet(ctx, request, a.options()); err != nil {
+			cause := ledger.ErrorOf(err, ledger.Invalid)
+			return s.reply(call, webai.Failure(ledger.Fail(cause.Code, "prompt %d: %w; nothing was sent", at+1, err).Hint("%s", cause.RetryHint)), "")
+		}
 	}
 	var taken []webai.Result
 	for at, request := range requests {

@@ -25,11 +25,15 @@ func (s *server) dryRun(call *mcp.CallToolRequest, request webai.Request) *mcp.C
 	for _, file := range packing.Files {
 		lines = append(lines, fmt.Sprintf("Context: %s (%d bytes)", file.Path, file.Bytes))
 	}
-	for _, path := range request.Files {
+	attached := request.Files
+	for _, file := range request.Uploads {
+		attached = append(attached, file.Name)
+	}
+	for _, path := range attached {
 		lines = append(lines, "Attached: "+path)
 	}
 	for _, warning := range packing.Warnings {
 		lines = append(lines, "Warning: "+warning)
 	}
-	return toolResult(dryRunReply{OK: true, DryRun: true, Packing: packing, Attachments: request.Files}, strings.Join(lines, "\n"), false)
+	return toolResult(dryRunReply{OK: true, DryRun: true, Packing: packing, Attachments: attached}, strings.Join(lines, "\n"), false)
 }

@@ -34,7 +34,7 @@ type server struct {
 }
 
 // Handler serves the streamable HTTP transport. It keeps no state, so any node
-// of a fleet can take any request. The caller checks the token, Host and Origin.
+// of a fleet can take any request. The caller checks the token, Host, Origin and size.
 func Handler(client *webai.Client, jobs Jobs) http.Handler {
 	version := "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
@@ -43,7 +43,8 @@ func Handler(client *webai.Client, jobs Jobs) http.Handler {
 	protocol := (&server{client: client, jobs: jobs}).protocol(version)
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return protocol }, &mcp.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // It would refuse the names that the service was told to accept.
+		// The SDK's own guards would refuse names and sizes that the service was told to accept.
+		DisableLocalhostProtection: true, MaxRequestBodyBytes: -1,
 	})
 }
 

@@ -98,11 +98,17 @@ func TestHTTP(t *testing.T) {
 // testTools holds both transports to the same behaviour.
 func testTools(t *testing.T, w *testworld.World, h *host) {
 	t.Run("a short wait interrupts no send, and files are resources", func(t *testing.T) {
-		asked := h.call(t, "ask", arguments{"prompt": "Chart it", "wait": 0, "timeout": "2h", "idleTimeout": 600, "label": "charts"})
+		asked := h.call(t, "ask", arguments{
+			"prompt": "Chart it", "wait": 0, "timeout": "2h", "idleTimeout": 600, "label": "charts",
+			"uploads": []arguments{{"name": "a.txt", "text": "é"}, {"name": "b.bin", "data": "AP8="}},
+		})
 		if asked.failed || asked.SessionID == "" || asked.AnswerText != nil {
 			t.Fatalf("isError %v in:\n%s", asked.failed, asked.text)
 		}
 		reply, picture := w.Reply(), fixtures.PNG(8)
+		if len(reply.Files) != 2 || string(reply.Files[0].Bytes) != "é" || string(reply.Files[1].Bytes) != "\x00\xff" {
+			t.Errorf("the site got the files %+v", reply.Files)
+		}
 		reply.Image(picture)
 		reply.Finish("See " + reply.File("q1 & q2=é.csv", []byte("a,b\n")))
 		got := h.follow(t, asked, "poll")
@@ -135,7 +141,7 @@ func testTools(t *testing.T, w *testworld.World, h *host) {
 		go func() { _, _ = h.CallTool(ctx, params) }()
 		reply, note := w.Reply(), ""
 		reply.Say("One")
-		for !strings.Contains(note, "characters") {
+		for !strings.HasSuffix(note, ": sent") {
 			select {
 			case note = <-h.progress:
 			case <-ctx.Done():

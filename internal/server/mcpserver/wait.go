@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -11,8 +12,12 @@ import (
 	"github.com/webai-cli/webai/session"
 )
 
-// defaultWait is below the minute after which many hosts give a tool call up.
-const defaultWait = 50 * time.Second
+const (
+	// defaultWait is below the minute after which many hosts give a tool call up.
+	defaultWait = 50 * time.Second
+	// progressPause keeps a host that waits as long as there is progress from giving up on a model that thinks in silence.
+	progressPause = 10 * time.Second
+)
 
 // waiting is a tool call's wait for a session.
 type waiting struct {
@@ -91,15 +96,25 @@ func (s *server) follow(ctx context.Context, id string, w waiting) {
 	if past, _ := s.client.Events(ctx, id); len(past) > 0 {
 		known = past[len(past)-1].Seq
 	}
-	token := w.call.Params.GetProgressToken()
-	_ = s.client.Follow(ctx, id, 0, func(event session.Event) {
-		if token != nil && event.Seq >= known && ctx.Err() == nil {
+	token, told := w.call.Params.GetProgressToken(), 0.0
+	tell := func(news string) {
+		if told++; token != nil && ctx.Err() == nil {
 			// The id is in each, for a host that gives the call up.
-			message := strings.TrimSuffix("session "+id+": "+event.Event+": "+event.Detail, ": ")
-			_ = w.call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(event.Seq), Message: message})
+			_ = w.call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: told, Message: "session " + id + ": " + news})
 		}
-		if event.Event == string(session.Sent) && w.goal(session.Sent) {
-			stop()
+	}
+	for after := int64(0); ctx.Err() == nil; tell("still waiting") {
+		round, cancel := context.WithTimeout(ctx, progressPause)
+		err := s.client.Follow(round, id, after, func(event session.Event) {
+			if after = event.Seq; after >= known {
+				tell(strings.TrimSuffix(event.Event+": "+event.Detail, ": "))
+			}
+			if event.Event == string(session.Sent) && w.goal(session.Sent) {
+				stop()
+			}
+		})
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+			return
 		}
-	})
+	}
 }

@@ -5,7 +5,7 @@ import { announce, byId, draw, empty, h } from './dom.js';
 import { filesOf } from './files.js';
 import { keepFresh } from './live.js';
 import { observations, timeline } from './timeline.js';
-import { counted, moment, sessionLink, siteName, span, stateBadge, states, time } from './words.js';
+import { counted, moment, remedy, sessionLink, siteName, span, stateBadge, states, time } from './words.js';
 
 // The page's one piece of markup from outside is an answer, which the service has made safe.
 const rendered = globalThis.trustedTypes?.createPolicy('answer', { createHTML: (html) => html });
@@ -88,7 +88,7 @@ function noticeOf({ error, state, successor }) {
   if (!error || state === 'cancelled') return null;
   return h('div', { class: `notice ${state === 'failed' ? 'bad' : 'warn'}` },
     h('strong', {}, sentence(error.message)),
-    successor ? h('p', {}, 'It was resumed in ', h('a', { href: sessionLink(successor) }, 'a later session'), '.') : h('p', {}, error.retryHint),
+    successor ? h('p', {}, 'It was resumed in ', h('a', { href: sessionLink(successor) }, 'a later session'), '.') : h('p', {}, ...remedy(error.retryHint)),
     h('code', {}, error.errorCode));
 }
 

@@ -2,7 +2,7 @@
 import { get } from './api.js';
 import { badge, byId, h, messageOf, onPress } from './dom.js';
 import { Slot } from './live.js';
-import { clock, counted } from './words.js';
+import { clock, counted, remedy } from './words.js';
 
 /** @type {Record<string, [string, string]>} */
 const statuses = { ok: ['good', 'Fine'], warn: ['warn', 'Warning'], fail: ['bad', 'Failed'], unknown: ['warn', 'Cannot tell'] };
@@ -38,5 +38,5 @@ function finding({ name, status, message, advice }) {
   return h('li', {},
     h('strong', {}, name),
     badge(...(statuses[status] ?? statuses.unknown)),
-    h('div', {}, h('p', {}, message), advice && h('p', { class: 'advice' }, advice)));
+    h('div', {}, h('p', {}, message), advice && h('p', { class: 'advice' }, ...remedy(advice))));
 }

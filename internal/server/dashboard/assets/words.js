@@ -27,6 +27,12 @@ export const siteName = (vendor) => sites.get(vendor) ?? vendor;
 /** @param {string} id */
 export const sessionLink = (id) => `#/sessions/${encodeURIComponent(id)}`;
 
+/** Sets the command that ends a remedy apart, for copying. @param {string} text */
+export function remedy(text) {
+  const [, words = text, command] = text.match(/^(|.*?: )(webai [^.]*)$/) ?? [];
+  return [words, command && h('code', { class: 'typed' }, command)];
+}
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -1,0 +1,152 @@
+package dashboard_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/testworld"
+)
+
+const (
+	token    = "a+token/of=the-test-0123456789"
+	patience = 30 * time.Second
+)
+
+func TestMain(m *testing.M) {
+	defer testworld.Cleanup()
+	m.Run()
+}
+
+// user has the dashboard of a real webai serve open in a tab of their own.
+type user struct {
+	w       *testworld.World
+	url     string
+	service *exec.Cmd
+	tab     *cdp.Tab
+
+	mu     sync.Mutex
+	faults []string // uncaught errors, and what the page's policy refused
+}
+
+func newUser(t *testing.T, w *testworld.World) *user {
+	w.Env = append(w.Env, "WEBAI_TOKEN="+token)
+	u := &user{w: w}
+	u.serve(t, "127.0.0.1:0")
+	endpoint, err := cdp.ParseEndpoint(w.Browser.Addr())
+	w.Must(err)
+	browser := cdp.NewBrowser(endpoint)
+	t.Cleanup(browser.Close)
+	id, err := browser.Show(w.Ctx, "about:blank")
+	w.Must(err)
+	u.tab, err = browser.Attach(w.Ctx, id)
+	w.Must(err)
+	w.Must(u.tab.Wake(w.Ctx))
+
+	note := func(fault string) {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.faults = append(u.faults, fault)
+	}
+	cdp.On(u.tab, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) { note(e.ExceptionDetails.Exception.Description) })
+	cdp.On(u.tab, log.EntryAdded, func(e log.EventEntryAdded) {
+		if e.Entry.Level == log.EntryLevelError && e.Entry.Source != log.EntrySourceNetwork {
+			note(e.Entry.Text)
+		}
+	})
+	command(u, runtime.Enable, protocol.Empty{})
+	command(u, log.Enable, protocol.Empty{})
+	t.Cleanup(func() {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		if len(u.faults) > 0 {
+			t.Errorf("the page reported:\n%s", strings.Join(u.faults, "\n"))
+		}
+	})
+	return u
+}
+
+func (u *user) serve(t *testing.T, address string) {
+	service := u.w.Command("serve", "--listen", address, "--log-level", "error")
+	service.Stderr = os.Stderr
+	output, err := service.StdoutPipe()
+	u.w.Must(err)
+	u.w.Must(service.Start())
+	t.Cleanup(func() { kill(service) })
+	line, err := bufio.NewReader(output).ReadString('\n')
+	u.w.Must(err)
+	u.service, u.url = service, strings.TrimSpace(line)
+}
+
+func kill(service *exec.Cmd) {
+	_ = service.Process.Kill()
+	_ = service.Wait()
+}
+
+func command[P, R any](u *user, method protocol.Command[P, R], params P) R {
+	result, err := cdp.Call(u.w.Ctx, u.tab, method, params)
+	u.w.Must(err)
+	return result
+}
+
+// until waits for an expression to hold in the page, through any reload.
+func (u *user) until(t *testing.T, format string, args ...any) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(u.w.Ctx, patience)
+	defer cancel()
+	condition := fmt.Sprintf(format, args...)
+	script := `new Promise((resolve) => { const look = () => { try { if (` + condition + `) return resolve(true) } catch {} setTimeout(look, 20) }; look() })`
+	for ctx.Err() == nil {
+		if u.w.Browser.Evaluate(ctx, u.tab.ID(), script, nil) == nil {
+			return
+		}
+	}
+	var text string
+	_ = u.w.Browser.Evaluate(u.w.Ctx, u.tab.ID(), "document.body.innerText", &text)
+	t.Fatalf("it never held that %s. The page says:\n%s", condition, text)
+}
+
+func visible(selector, text string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
+}
+
+func (u *user) sees(t *testing.T, selector, text string) {
+	t.Helper()
+	u.until(t, "%s", visible(selector, text))
+}
+
+// presses uses the keyboard, so it also shows that the element takes the focus.
+func (u *user) presses(t *testing.T, selector, text string) {
+	t.Helper()
+	u.until(t, "(%[1]s.focus(), document.activeElement === %[1]s)", visible(selector, text))
+	u.key("Enter", 13, "\r")
+}
+
+func (u *user) key(name string, code int64, text string) {
+	command(u, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: name, WindowsVirtualKeyCode: code, Text: text})
+	command(u, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Key: name, WindowsVirtualKeyCode: code})
+}
+
+// types replaces the text of a field.
+func (u *user) types(t *testing.T, selector, text string) {
+	t.Helper()
+	u.until(t, "(%[1]s.focus(), %[1]s.select(), true)", visible(selector, ""))
+	command(u, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+func (u *user) goes(t *testing.T, hash string) {
+	t.Helper()
+	u.until(t, "location.hash = %q", hash)
+}
