@@ -72,6 +72,11 @@ func (d *driver) Resume(ctx context.Context, id string, options webai.Options) w
 	return d.client.Succeed(ctx, id, options)
 }
 
+// Entrust implements Jobs. The wait that follows it starts the run.
+func (d *driver) Entrust(ctx context.Context, id string, _ webai.Options) webai.Result {
+	return d.client.Show(ctx, id)
+}
+
 // join returns the session's run, and starts one if this process has none.
 func (d *driver) join(id string, options webai.Options) *run {
 	d.mu.Lock()

@@ -85,6 +85,10 @@ func (q *queue) Resume(ctx context.Context, id string, options webai.Options) we
 	return q.drive(q.client.Succeed(ctx, id, options))
 }
 
+func (q *queue) Entrust(ctx context.Context, id string, options webai.Options) webai.Result {
+	return q.drive(q.client.Entrust(ctx, id, options))
+}
+
 func (q *queue) drive(job webai.Result) webai.Result {
 	q.workers.Go(func() { q.client.Drive(q.ctx, job.SessionID, webai.Options{}) })
 	return job

@@ -20,10 +20,12 @@ const instructions = `webai sends prompts to ChatGPT, Gemini, Grok or Claude in 
 An answer can take from seconds to hours. A result that has "next" is no failure: the work goes on, so make that call.
 Never send a prompt again because its answer is late. The site sees nothing but the prompt and what is attached to it.`
 
-// Jobs is what drives sessions. Both calls return as soon as the session is stored.
+// Jobs is what drives sessions. Each call returns as soon as the session is stored.
 type Jobs interface {
 	Submit(ctx context.Context, request webai.Request, options webai.Options) webai.Result
 	Resume(ctx context.Context, id string, options webai.Options) webai.Result
+	// Entrust takes on a session that was sent by other means.
+	Entrust(ctx context.Context, id string, options webai.Options) webai.Result
 }
 
 type server struct {

@@ -69,7 +69,7 @@ func (s *server) asker(goal func(session.State) bool) handler[askArguments] {
 
 func (s *server) poll(ctx context.Context, call *mcp.CallToolRequest, a pollArguments) *mcp.CallToolResult {
 	w := waiting{call: call, until: deadline(a.Wait), goal: session.State.Final, options: a.options()}
-	return s.reply(call, s.wait(ctx, s.client.Show(ctx, a.SessionID), w), a.Out)
+	return s.reply(call, s.wait(ctx, s.jobs.Entrust(ctx, a.SessionID, w.options), w), a.Out)
 }
 
 func (s *server) resume(ctx context.Context, call *mcp.CallToolRequest, a pollArguments) *mcp.CallToolResult {

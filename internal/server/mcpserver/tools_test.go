@@ -87,9 +87,11 @@ func TestHTTP(t *testing.T) {
 		}
 	})
 
-	t.Run("a host with a handshake gets links", func(t *testing.T) {
-		id := h.call(t, "list_sessions", arguments{"status": "complete"}).Sessions[0].SessionID
-		if got := overHTTP(t, w, "2025-06-18").call(t, "poll", arguments{"sessionId": id}); len(got.links) == 0 {
+	t.Run("a host with a handshake polls what the CLI sent, and gets links", func(t *testing.T) {
+		sent, reply := w.Send(w.Client(), webai.Request{Prompt: "From elsewhere"}, webai.Options{})
+		reply.Finish("Taken on.")
+		got := overHTTP(t, w, "2025-06-18").call(t, "poll", arguments{"sessionId": sent.SessionID})
+		if got.wantAnswer(t, "Taken on."); len(got.links) == 0 {
 			t.Errorf("no links in:\n%s", got.text)
 		}
 	})

@@ -27,6 +27,7 @@ export function showDetail(id, signal) {
   /** @type {string | undefined} */
   let html;
   let state = '';
+  let over = false;
   let following = false;
 
   // A stream that breaks, or ends before its session, is opened again by a later refresh.
@@ -45,7 +46,7 @@ export function showDetail(id, signal) {
     }
   };
 
-  const hurry = keepFresh(signal, 3000, async () => {
+  const hurry = keepFresh(signal, () => (over ? 15_000 : 3000), async () => {
     /** @type {Api.Session | undefined} */
     const session = await get(sessionPath(id), signal).catch((error) => {
       if (!(error instanceof Problem) || ![400, 404].includes(error.status)) throw error;
@@ -55,7 +56,8 @@ export function showDetail(id, signal) {
     if (session.answerText) html ??= (await get(sessionPath(id, '/rendered'), signal)).html;
     if (signal.aborted) return;
     if (!body.isConnected) pane.replaceChildren(back, body);
-    if (!following) follow(Boolean(session.endedAt));
+    over = Boolean(session.endedAt);
+    if (!following) follow(over);
     if (state && state !== session.state) announce(`The session is now ${states.get(session.state)?.[0] ?? session.state}.`);
     state = session.state;
 
@@ -64,7 +66,7 @@ export function showDetail(id, signal) {
     draw(buttons, [state, session.successor], () => actions(session, refusal, hurry));
     if (focused && !buttons.contains(document.activeElement)) pane.focus({ preventScroll: true });
     draw(notice, [session.error, session.successor], () => [noticeOf(session)]);
-    draw(answer, [html !== undefined, html === undefined && [state, session.characters]], () => [answerOf(session, html)]);
+    draw(answer, [html !== undefined, html === undefined && [state, session.characters, session.partialText]], () => [answerOf(session, html)]);
     draw(files, session.artifacts, () => filesOf(session, signal));
     draw(noted, session.observations, () => observations(session.observations ?? []));
     draw(facts, [state, session.deadline, session.successor], () => factsOf(session));

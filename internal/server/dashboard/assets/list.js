@@ -18,7 +18,7 @@ export function showList(signal) {
     const query = new URLSearchParams(filters.map((name) => [name, field(name).value.trim()]).filter(([, value]) => value));
     const loading = work.next();
     // A search reads every prompt and answer, so it is repeated less often.
-    keepFresh(loading, query.has('search') ? 10_000 : 2000, async () => drawList(await fetchPages(query, pages, loading), pages, query.size > 0));
+    keepFresh(loading, () => (query.has('search') ? 10_000 : 2000), async () => drawList(await fetchPages(query, pages, loading), pages, query.size > 0));
   };
   signal.addEventListener('abort', () => work.stop());
   for (const vendor of sites.keys()) offerSite(vendor);

@@ -15,7 +15,7 @@ function report(loop, message) {
 
 /**
  * Calls refresh now, and again after each pause while the page is seen, until the signal.
- * @param {AbortSignal} signal @param {number} pause in milliseconds @param {() => Promise<void>} refresh
+ * @param {AbortSignal} signal @param {() => number} pause in milliseconds @param {() => Promise<void>} refresh
  * @returns {() => void} asks for a refresh at once
  */
 export function keepFresh(signal, pause, refresh) {
@@ -34,7 +34,7 @@ export function keepFresh(signal, pause, refresh) {
         await refresh().then(() => report(hurry), (error) => signal.aborted || report(hurry, messageOf(error)));
       }
       if (wanted) continue;
-      await new Promise((resolve) => setTimeout((wake = () => resolve(null)), pause));
+      await new Promise((resolve) => setTimeout((wake = () => resolve(null)), pause()));
     }
     report(hurry);
   })();

@@ -15,7 +15,7 @@ const uses = {
 /** @param {AbortSignal} signal */
 export function showTabs(signal) {
   draw(byId('leases'), null, () => [h('p', { class: 'empty' }, 'Asking the browser…')]);
-  keepFresh(signal, 3000, async () => {
+  keepFresh(signal, () => 3000, async () => {
     /** @type {{leases: Api.Lease[]}} */
     const { leases } = await get('leases', signal);
     draw(byId('leases'), [leases, leases.map(({ since }) => ago(since))], () => [
