@@ -1,7 +1,7 @@
 package webai_test
 
 import (
-	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -109,17 +109,6 @@ func (c *scene) reported(result webai.Result, source string) {
 	}
 }
 
-func (c *scene) artifact(result webai.Result, label string) string {
-	c.t.Helper()
-	at := slices.IndexFunc(result.Artifacts, func(a session.Artifact) bool { return a.Label == label })
-	if at < 0 {
-		c.t.Fatalf("%s is not among %+v; warnings: %q", label, result.Artifacts, result.Warnings)
-	}
-	data, err := os.ReadFile(result.Artifacts[at].Path)
-	c.must(err)
-	return string(data)
-}
-
 // progresses waits until a change has counted as the session's progress.
 func (c *scene) progresses(sent webai.Result, change func()) {
 	c.t.Helper()
@@ -161,6 +150,12 @@ func TestDeepResearchOnChatGPT(t *testing.T) {
 		sent, reply := c.send(research)
 		reads := c.Site.RecordReads()
 		reply.Research("Step 0")
+		fetches := func() int {
+			return len(slices.DeleteFunc(c.Site.Requests(), func(r fixtures.Request) bool {
+				return !strings.HasSuffix(r.Path, "/research") || !strings.Contains(r.Query, path.Base(reply.URL()))
+			}))
+		}
+		c.until(func() bool { return fetches() > 2 }) // The frame has painted.
 		result := c.pollAside(sent)
 		for step := range 3 {
 			before := c.client.Show(c.Ctx, sent.SessionID).Progress
@@ -169,7 +164,7 @@ func TestDeepResearchOnChatGPT(t *testing.T) {
 		}
 		finishReport(reply)
 		c.reported(<-result, "record")
-		if reads = c.Site.RecordReads() - reads; reads > 2 {
+		if reads = c.Site.RecordReads() - reads; reads != 1 {
 			t.Errorf("the record was read %d times", reads)
 		}
 	})

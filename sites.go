@@ -1,14 +1,17 @@
 package webai
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/record"
 	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
@@ -83,18 +86,21 @@ func (c *Client) keepPage(ctx context.Context, page *provider.Page, err error) e
 // PageReading is what a profile makes of a saved page.
 type PageReading struct {
 	Vendor     string          `json:"vendor"`
-	Layout     string          `json:"layout"`
-	Finished   bool            `json:"finished"` // the last answer bears the layout's marker
+	Layout     string          `json:"layout"`         // "record" for a saved record
+	Turns      int             `json:"turns"`          // prompts with their answers; 0 for a record
+	Wall       string          `json:"wall,omitempty"` // what would stand between the user and the site
+	Finished   bool            `json:"finished"`       // the last answer bears the layout's marker
 	AnswerText string          `json:"answerText"`
+	Report     string          `json:"report,omitempty"` // of a Deep Research, where the page itself holds it
 	Files      []string        `json:"files"`
 	Images     []string        `json:"images"`
 	Selectors  []SelectorMatch `json:"selectors"`
 }
 
-// ReadPage reads the last answer of a saved page with a site's profile. It uses
-// a headless Chrome of its own, which runs no script of the page and reaches no network.
+// ReadPage reads the last answer of a saved page, or of a saved record, with a site's
+// profile. For a page it uses a headless Chrome of its own, which runs no script of the page and reaches no network.
 func (c *Client) ReadPage(ctx context.Context, vendor, path string) (PageReading, error) {
-	reading := PageReading{Files: []string{}, Images: []string{}}
+	reading := PageReading{Files: []string{}, Images: []string{}, Selectors: []SelectorMatch{}}
 	profile, err := c.Profile(vendor)
 	if err != nil {
 		return reading, err
@@ -107,7 +113,10 @@ func (c *Client) ReadPage(ctx context.Context, vendor, path string) (PageReading
 	if err != nil {
 		return reading, ledger.Fail(ledger.Invalid, "--page: %w", err)
 	}
-	reading.Vendor = profile.Name
+	if reading.Vendor = profile.Name; strings.EqualFold(filepath.Ext(path), ".json") {
+		err = reading.readRecord(profile, path, html)
+		return reading, err
+	}
 	err = c.withBlankChrome(ctx, profile, func(page *provider.Page) error {
 		if err := page.Show(ctx, html); err != nil {
 			return err
@@ -116,7 +125,7 @@ func (c *Client) ReadPage(ctx context.Context, vendor, path string) (PageReading
 		if err == nil {
 			reading.Selectors, err = page.Matches(ctx)
 		}
-		if reading.Layout = look.Layout; err != nil {
+		if reading.Layout, reading.Turns, reading.Wall = look.Layout, look.Turns, string(look.Wall); err != nil {
 			return err
 		} else if look.Layout == "" {
 			return ledger.Fail(ledger.LayoutUnknown, "%s matches no known layout of %s", path, profile.Title).Hint("Mend the selectors in %s.", filepath.Join(c.profileDir(), profile.Name+".toml"))
@@ -133,15 +142,33 @@ func (r *PageReading) read(layout provider.Layout, turn *provider.Turn) (err err
 	if turn == nil {
 		return nil
 	}
-	r.Finished = turn.Marker == provider.Finished
+	r.Finished = turn.Marker == provider.Finished && (turn.Research == provider.NoResearch || turn.Research == provider.Reported)
 	for _, offer := range layout.Files(turn) {
 		r.Files = append(r.Files, offer.Name)
 	}
 	for _, offer := range layout.Images(turn) {
 		r.Images = append(r.Images, offer.URL)
 	}
-	if r.AnswerText, _, err = layout.Text(turn, nil); err != nil {
+	if r.AnswerText, _, err = layout.Text(turn, nil); err == nil && turn.Research == provider.Reported {
+		r.Report, err = layout.ReportText(turn.Report)
+	}
+	if err != nil {
 		return ledger.Fail(ledger.Invalid, "the last answer cannot be read: %w", err)
+	}
+	return nil
+}
+
+func (r *PageReading) readRecord(profile *provider.Profile, path, text string) error {
+	answer, err := record.ParseSaved(profile.API.Record.Format, []byte(text))
+	if err != nil {
+		return ledger.Fail(ledger.Invalid, "%s is not read as a record of %s: %w", path, profile.Title, err).Hint("Check --vendor, or save the page as HTML.")
+	}
+	r.Layout, r.Finished, r.AnswerText = "record", answer.Status == record.Finished, answer.Text
+	for _, file := range answer.Files {
+		r.Files = append(r.Files, file.Name)
+	}
+	for _, image := range answer.Images {
+		r.Images = append(r.Images, cmp.Or(image.URL, image.ID))
 	}
 	return nil
 }

@@ -105,8 +105,10 @@ func (c *scene) must(err error) {
 
 func (c *scene) until(done func() bool) {
 	c.t.Helper()
-	for tick := time.Tick(50 * time.Millisecond); !done(); <-tick {
-		c.must(c.Ctx.Err())
+	for tick, end := time.Tick(50*time.Millisecond), time.Now().Add(25*time.Second); !done(); <-tick {
+		if time.Now().After(end) {
+			c.t.Fatal("what the test waits for did not happen")
+		}
 	}
 }
 
@@ -124,7 +126,7 @@ func (c *scene) send(request webai.Request) (webai.Result, *fixtures.Reply) {
 }
 
 func (c *scene) poll(sent webai.Result) webai.Result {
-	return c.client.Poll(c.Ctx, sent.SessionID, webai.Options{Wait: 40 * time.Second})
+	return c.client.Poll(c.Ctx, sent.SessionID, webai.Options{Wait: 25 * time.Second})
 }
 
 func (c *scene) pollAside(sent webai.Result) <-chan webai.Result {

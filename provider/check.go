@@ -76,6 +76,9 @@ func (p *Profile) check() (string, error) {
 		return "layouts", errors.New("a site needs a table such as [layouts.current]")
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Layouts)) {
+		if p.Layouts[name].QuietMS < 0 {
+			return "layouts." + name + ".quiet_ms", errors.New("it cannot be negative")
+		}
 		if err := p.Layouts[name].Markdown.Check(); err != nil {
 			inner, reason, _ := strings.Cut(err.Error(), ": ")
 			return "layouts." + name + ".markdown." + inner, errors.New(reason)
@@ -114,6 +117,10 @@ func checkRule(rule, value string) error {
 	case "date":
 		if _, err := time.Parse(time.DateOnly, value); err != nil {
 			return fmt.Errorf("%q is not a date such as \"2026-11-30\"", value)
+		}
+	case "month":
+		if _, err := time.Parse("2006-01", value[:min(len(value), len("2006-01"))]); err != nil {
+			return fmt.Errorf("%q is not a month such as \"2026-09\"", value)
 		}
 	case "duration":
 		if d, err := time.ParseDuration(value); err != nil || d <= 0 {

@@ -14,7 +14,7 @@ const defaultQuiet = 2500 * time.Millisecond
 type Layout struct {
 	Name string `toml:"-" json:"name"`
 	// Since orders layouts, newest first. One without it comes before all.
-	Since  string `toml:"since,omitempty" json:"since,omitempty"`
+	Since  string `toml:"since,omitempty" json:"since,omitempty" check:"month"`
 	Hidden string `toml:"hidden,omitempty" json:"hidden" check:"css"`
 
 	Composer       string `toml:"composer" json:"composer" check:"required,css"`

@@ -15,7 +15,7 @@ type Tool struct {
 	Labels []string `toml:"labels,omitempty" json:"labels"`
 	// On shows in the composer while the tool is on. Without it, the item's check mark is the proof.
 	On string `toml:"on,omitempty" json:"on" check:"css"`
-	// Named says that On is the same for every tool, and must bear the item's label.
+	// Named says that On is the same for every tool, and must bear the item's label or hold what Item matches.
 	Named bool `toml:"named,omitempty" json:"named"`
 }
 

@@ -75,7 +75,7 @@ func (a *app) profileCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	check.Flags().StringVar(&page, "page", "", "a saved page's HTML `file`")
+	check.Flags().StringVar(&page, "page", "", "a saved page's HTML `file`, or a saved record's .json")
 	return parent("profile", "Show and check the profiles that describe the sites", show, check)
 }
 
@@ -93,5 +93,8 @@ func (a *app) printReading(reading webai.PageReading) {
 		}
 		return
 	}
-	a.printf("layout: %s\nfinished: %t\nfiles: %d\nimages: %d\n\n%s", reading.Layout, reading.Finished, len(reading.Files), len(reading.Images), reading.AnswerText)
+	a.printf("layout: %s\nturns: %d\nfinished: %t\nfiles: %d\nimages: %d\n\n%s", reading.Layout, reading.Turns, reading.Finished, len(reading.Files), len(reading.Images), reading.AnswerText)
+	if reading.Report != "" {
+		a.printf("\nreport:\n\n%s", reading.Report)
+	}
 }

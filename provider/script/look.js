@@ -61,7 +61,7 @@ function markerOf(layout, { prompt, answers }, writing) {
   const marks = (/** @type {string} */ selector) => within(answer, selector).filter((mark) => !prompt?.contains(mark));
   const failure = marks(layout.failed).find((mark) => !inside(mark, layout.body) && rendered(mark));
   if (failure) return { marker: 'failed', error: line(failure) };
-  if (marks(layout.cancelled).length) return { marker: 'cancelled' };
+  if (marks(layout.cancelled).some(rendered)) return { marker: 'cancelled' };
   return { marker: marks(layout.finished).length && !marks(layout.unfinished).length ? 'finished' : '' };
 }
 

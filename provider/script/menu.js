@@ -109,5 +109,5 @@ const proofsOf = (layout, tool) => shown(layout, tool.on, formOf(layout));
 async function toolShows({ site, tool, label, waitMs }) {
   const { layout } = composing(site);
   const words = (/** @type {Element} */ proof) => within(proof, '*').map((each) => `${each.textContent} ${each.ariaLabel}`).join(' ').toLowerCase();
-  return Boolean(await until(() => proofsOf(layout, tool).some((proof) => !tool.named || words(proof).includes(label.toLowerCase())), waitMs));
+  return Boolean(await until(() => proofsOf(layout, tool).some((proof) => !tool.named || all(proof, tool.item).length || words(proof).includes(label.toLowerCase())), waitMs));
 }

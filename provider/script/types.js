@@ -50,7 +50,7 @@
  * @property {string} slider
  */
 
-/** @typedef {{on: string, named: boolean}} Tool */
+/** @typedef {{item: string, on: string, named: boolean}} Tool */
 
 /**
  * @typedef {Record<'asked' | 'confirm' | 'frame' | 'card' | 'own' | 'done' | 'selected' | 'panel'
