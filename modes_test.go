@@ -174,7 +174,7 @@ func TestDeepResearchOnChatGPT(t *testing.T) {
 		other.Report("# Another report")
 		reply := other.AskAgain("Research tidal mills")
 		finishReport(reply)
-		c.reported(c.client.Adopt(c.Ctx, webai.Request{URL: reply.URL()}, webai.Options{NoRecord: true}), "page")
+		c.reported(c.client.Adopt(c.Ctx, webai.Request{URL: reply.URL()}, webai.Options{NoRecord: true, Wait: scenePatience}), "page")
 	})
 	t.Run("it fails", func(t *testing.T) {
 		c := s.on(t, "autumn", nil)

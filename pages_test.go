@@ -24,7 +24,7 @@ func TestReadPage(t *testing.T) {
 	}
 	defer client.Close()
 	for file, want := range map[string]webai.PageReading{
-		"chatgpt.html": {Layout: "earlier", Turns: 2, Finished: true, AnswerText: "See sales.csv.[^1]", Files: []string{"sales.csv"}},
+		"chatgpt.html": {Layout: "earlier", Turns: 2, Finished: true, AnswerText: "See sales.csv.<sup>1</sup>", Files: []string{"sales.csv"}},
 		"gemini.html":  {Layout: "current", Turns: 2, Finished: true, AnswerText: "It is done.", Report: "# Tides\n\nThey turn[1].\n\n## Sources\n\n1. [Tables](https://tides.example/)"},
 		"grok.html":    {Layout: "current", Turns: 1, AnswerText: "Half of an ans", Images: []string{"https://assets.grok.com/users/u/generated/1/image.jpg"}},
 		"claude.json":  {Layout: "record", Finished: true, AnswerText: "Good **day**."},

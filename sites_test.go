@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	stageQuietMS = 150
+	stageQuietMS  = 150
+	scenePatience = 25 * time.Second
 	// glimpse is a wait that outlasts the stage's quiet window several times.
 	glimpse = 700 * time.Millisecond
 )
@@ -126,7 +127,7 @@ func (c *scene) send(request webai.Request) (webai.Result, *fixtures.Reply) {
 }
 
 func (c *scene) poll(sent webai.Result) webai.Result {
-	return c.client.Poll(c.Ctx, sent.SessionID, webai.Options{Wait: 25 * time.Second})
+	return c.client.Poll(c.Ctx, sent.SessionID, webai.Options{Wait: scenePatience})
 }
 
 func (c *scene) pollAside(sent webai.Result) <-chan webai.Result {
