@@ -15,7 +15,10 @@ import (
 	"go.uber.org/goleak"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	// Closing a socket waits up to a second for the other side, which is longer than goleak does.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/chromedp/chromedp/remote.(*Conn).Close"))
+}
 
 const (
 	oneTab = `{"id":ID,"result":{"targetInfos":[{"targetId":"T","type":"page","url":"https://example.test/"}]}}`

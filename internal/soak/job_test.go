@@ -66,7 +66,7 @@ func newJob(seed, number uint64) *job {
 		}
 		j.paragraphs = append(j.paragraphs, text+".")
 	}
-	if chance(30) {
+	if chance(30) && j.vendor != fixtures.Grok { // Grok offers no files, and Claude no images.
 		j.fileName, j.file = fmt.Sprintf("data-%d.bin", number), make([]byte, 1+random.IntN(100_000))
 		for at := range j.file {
 			j.file[at] = byte(random.Uint32())
@@ -106,7 +106,7 @@ func (s *soak) answer(reply *fixtures.Reply) {
 		reply.LookBusy()
 	}
 	if j.file != nil {
-		if link := reply.File(j.fileName, j.file, j.fileFaults...); j.vendor == fixtures.ChatGPT || j.vendor == fixtures.Grok {
+		if link := reply.File(j.fileName, j.file, j.fileFaults...); j.vendor == fixtures.ChatGPT {
 			reply.Say("\n\n" + link)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/fixtures"
+	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
 
@@ -29,13 +30,26 @@ func (s *soak) judge(j *job, result webai.Result) {
 		s.sites.add(j.vendor + ", from the " + result.Evidence.Source)
 		s.checkAnswer(j, reply, result)
 		s.checkArtifacts(j, result)
+	case ledger.Is(result.Err(), ledger.CommitUnverified) && result.State.Final() && s.stillShows(result.TargetID, reply):
+		s.outcomes.add("no honest end")
+		s.fail(neverEnded, "its tab is said to be gone, and shows the conversation\n%s", j)
 	case result.State.Final() && result.URL == "":
-		s.outcomes.add(fmt.Sprintf("%s before there was a URL; %s", result.State, reached))
-		s.t.Logf("%s before there was a URL: %s", result.State, j)
+		s.outcomes.add(fmt.Sprintf("%s before there was a URL (%s); %s", result.State, codeOf(result), reached))
 	default:
 		s.outcomes.add("no honest end")
 		s.fail(neverEnded, "%s\n%s", reached, j)
 	}
+}
+
+func codeOf(result webai.Result) ledger.Code {
+	if result.Error == nil {
+		return ledger.Cancelled // as stop reports it
+	}
+	return result.Error.Code
+}
+
+func (s *soak) stillShows(targetID string, reply *fixtures.Reply) bool {
+	return reply != nil && cdp.ProbeTabAlive(s.ctx, s.browser, targetID).URL == reply.URL()
 }
 
 func (s *soak) checkAnswer(j *job, reply *fixtures.Reply, result webai.Result) {

@@ -92,7 +92,7 @@ var mutations = []mutation{
 	},
 	{
 		"poll's page-death guard", "work.go",
-		"w.know(cdp.Unknown, cause)", "w.resolving.Force = true",
+		"w.know(cdp.Unknown, cause)", "w.know(cdp.Gone, cause); w.resolving.Force = true",
 		".", "TestUnknownHoldsBack/poll_when_the_page_dies",
 	},
 	{
