@@ -176,6 +176,18 @@ func TestDeepResearchOnChatGPT(t *testing.T) {
 		finishReport(reply)
 		c.reported(c.client.Adopt(c.Ctx, webai.Request{URL: reply.URL()}, webai.Options{NoRecord: true, Wait: scenePatience}), "page")
 	})
+	t.Run("no witness", func(t *testing.T) {
+		c := s.on(t, "autumn", func(o *fixtures.Options) { o.BlankResearchFrame = true })
+		c.options.NoRecord = true
+		sent, reply := c.send(research)
+		finishReport(reply)
+		result := c.pollAside(sent)
+		c.until(func() bool { return warns(c.client.Show(c.Ctx, sent.SessionID), ledger.ReadUnverified) })
+		if stopped := c.client.Stop(c.Ctx, sent.SessionID); !warns(stopped, ledger.StopNotPressed) {
+			t.Errorf("the research goes on, and stop warns only %q", stopped.Warnings)
+		}
+		c.failed(<-result, ledger.Cancelled)
+	})
 	t.Run("it fails", func(t *testing.T) {
 		c := s.on(t, "autumn", nil)
 		sent, reply := c.send(research)

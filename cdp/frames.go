@@ -32,7 +32,7 @@ func (w *World) InFrame(ctx context.Context, method string, argument any, use fu
 	inner := &World{tab: w.tab, frame: described.Node.FrameID, script: w.script}
 	// A frame in another process has no document here. It is a target of its own, under the frame's id.
 	if described.Node.ContentDocument == nil {
-		if inner.tab, err = w.tab.browser.Attach(ctx, string(inner.frame)); err != nil {
+		if inner.tab, err = w.tab.browser.attachFrame(ctx, string(inner.frame)); err != nil {
 			return err
 		}
 		defer inner.tab.Detach()
@@ -40,6 +40,17 @@ func (w *World) InFrame(ctx context.Context, method string, argument any, use fu
 		defer func() { inner.release(ctx, inner.object) }()
 	}
 	return use(inner)
+}
+
+func (b *Browser) attachFrame(ctx context.Context, id string) (*Tab, error) {
+	if frame, err := b.Attach(ctx, id); err == nil {
+		return frame, nil
+	}
+	// Chrome makes a frame's target only when the targets are listed.
+	if _, err := b.Tabs(ctx); err != nil {
+		return nil, err
+	}
+	return b.Attach(ctx, id)
 }
 
 // handle calls a method, and returns a reference to the element that it returns.

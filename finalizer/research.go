@@ -89,9 +89,13 @@ func (w *Watcher) unresearched(ctx context.Context, page Page) error {
 
 // tend presses what a research that is not finished waits for, and returns what is left of the decision.
 func (w *Watcher) tend(ctx context.Context, page Page, d decision) (decision, error) {
-	turn, errand := w.look.Turn, w.errand()
+	turn, errand, quiet := w.look.Turn, w.errand(), w.Profile.Layouts[w.look.Layout].Quiet()
 	switch {
-	case turn == nil || (turn.Research != provider.Planned && turn.Research != provider.Closed):
+	case turn == nil:
+		return d, nil
+	case turn.Research == provider.Opaque && w.site.answer == nil && w.held() >= startWindows*quiet && !w.Session.Record().Ledger.Has(ledger.ReadUnverified):
+		return d, w.note(ctx, ledger.ReadUnverified, "neither the research's frame nor the record says how it stands")
+	case turn.Research != provider.Planned && turn.Research != provider.Closed:
 		return d, nil
 	case turn.Research == provider.Closed && time.Since(w.openedAt) >= pressGap:
 		w.openedAt = time.Now()

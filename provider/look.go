@@ -147,5 +147,11 @@ const (
 func (p *Page) Press(ctx context.Context, button Button, anchor session.Anchor, url string) (bool, error) {
 	var pressed bool
 	err := p.call(ctx, "pressFor", args{"button": button, "anchor": anchor, "url": url}, &pressed)
+	if err == nil && !pressed && button == Stop {
+		// A research in a frame goes on under a turn that looks finished.
+		if look, _ := p.Look(ctx, Watch{Anchor: &anchor}); look.Turn != nil && look.Turn.Framed && look.Turn.Research != Reported {
+			return false, errors.New("a research can be stopped only in its frame")
+		}
+	}
 	return pressed, err
 }

@@ -16,7 +16,7 @@ import (
 // Profile describes a site. Its fields are documented in docs/profiles.md.
 type Profile struct {
 	Name    string `toml:"-" json:"name"`
-	Title   string `toml:"title" json:"title"`
+	Title   string `toml:"title" json:"title" check:"required"`
 	Revised string `toml:"revised,omitempty" json:"revised,omitempty" check:"date"`
 	Home    string `toml:"home" json:"home" check:"required,url"`
 	// Conversation matches the path of a lasting URL; its first group is the conversation's id.

@@ -20,12 +20,31 @@ func Decode(path, text string, into any) error {
 	}
 	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := mistake.Position()
-		return fmt.Errorf("%s, line %d: %s", path, line, strings.TrimPrefix(mistake.Error(), "toml: "))
+		return fmt.Errorf("%s, line %d: %s", path, line, plain(mistake.Error(), text, line))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// plain rewords the decoder's messages that speak of Go's types or of single bytes.
+func plain(message, text string, line int) string {
+	if lines := strings.Split(text, "\n"); strings.Contains(message, "U+00C2") && line > 0 && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
+		return "it has a no-break space; type a plain one in its place"
+	}
+	_, kind, _ := strings.Cut(message, " of type ")
+	switch {
+	case kind == "int" || kind == "int64":
+		return "the value must be a whole number, without quotes"
+	case kind == "bool":
+		return "the value must be true or false, without quotes"
+	case kind == "string":
+		return "the value must be a text in quotes"
+	case strings.HasPrefix(kind, "[]"):
+		return "the value must be a list in square brackets"
+	}
+	return strings.TrimPrefix(message, "toml: ")
 }
 
 // Blame places an error about a dotted field at its line, or at that of the nearest table around it.
