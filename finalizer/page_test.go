@@ -55,6 +55,7 @@ type scene struct {
 	record  func(time.Duration) (record.Answer, error)
 	request provider.Submission
 
+	failure                  *ledger.Error
 	looks, presses           int
 	statusReads, recordReads []time.Duration
 }
@@ -114,7 +115,7 @@ func (s *scene) text(name session.Text) string {
 }
 
 // want runs the watcher, and checks the state, the answer, and the code of the call's error or else the session's.
-func (s *scene) want(state session.State, code ledger.Code, answer string) *ledger.Error {
+func (s *scene) want(state session.State, code ledger.Code, answer string) {
 	s.Helper()
 	err := s.run()
 	r := s.session.Record()
@@ -125,7 +126,7 @@ func (s *scene) want(state session.State, code ledger.Code, answer string) *ledg
 	if got := s.text(session.AnswerText); r.State != state || got != answer || (failure == nil) != (code == "") || (failure != nil && failure.Code != code) {
 		s.Fatalf("after %s: %s with %q and error %v; want %s with %q and code %q", s.now(), r.State, got, failure, state, answer, code)
 	}
-	return failure
+	s.failure = failure
 }
 
 func (s *scene) wantTime(least, most time.Duration) {

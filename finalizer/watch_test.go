@@ -59,9 +59,9 @@ func checkIdentity(t *testing.T, late bool) {
 	}
 	play(t, "mismatch", func(s *scene) {
 		begin(s, at(otherURL, finished), nil)
-		failure := s.want(session.Sent, ledger.TargetMismatch, "")
-		if failure.Evidence["actualTargetId"] != "tab" || failure.Evidence["actualUrl"] != otherURL {
-			s.Errorf("the evidence is %v", failure.Evidence)
+		s.want(session.Sent, ledger.TargetMismatch, "")
+		if s.failure.Evidence["actualTargetId"] != "tab" || s.failure.Evidence["actualUrl"] != otherURL {
+			s.Errorf("the evidence is %v", s.failure.Evidence)
 		}
 	})
 	play(t, "mismatch after doubt", func(s *scene) {

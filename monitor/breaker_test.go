@@ -39,7 +39,7 @@ func TestBreaker(t *testing.T) {
 					t.Errorf("got %v, want a hold until %s", err, until)
 				}
 				must(t, Breaker{Holds: b.Holds, Vendor: "grok"}.Allow(t.Context()))
-				time.Sleep(1)
+				time.Sleep(time.Nanosecond)
 			}
 			must(t, b.Allow(t.Context()))
 		})

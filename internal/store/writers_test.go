@@ -88,9 +88,7 @@ func testManyWriters(r rig) {
 	const writes = processes * writers * rounds
 	r.got(r.s.Count(ctx, Filter{}))(2) // the key's session, and its one successor
 	record, err := r.s.ByKey(ctx, "key")
-	if record == nil {
-		r.Fatalf("no session has the key: %v", err)
-	}
+	r.must(err)
 	r.got(record.Clock.Progress, err)(writes)
 	events, err := r.s.Events(ctx, record.ID, 0)
 	r.got(len(events), err)(writes + 1) // and one submit
