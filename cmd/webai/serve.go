@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -23,6 +24,9 @@ func (a *app) serveCommand() *cobra.Command {
 		Use: "serve", Short: "Run the queue, the HTTP API, the dashboard and MCP over HTTP", Args: cobra.NoArgs,
 		Example: `  webai serve
   curl -H "Authorization: Bearer $(cat ~/.webai/token)" -d '{"prompt": "Name a moon"}' 127.0.0.1:7420/v1/sessions`,
+		PreRun: func(*cobra.Command, []string) {
+			a.adjust = append(a.adjust, func(config *webai.Config) { config.Vendor = cmp.Or(a.vendor, config.Vendor) })
+		},
 		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
 			var log slog.Handler = slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})
 			if a.json {

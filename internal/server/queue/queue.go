@@ -54,6 +54,7 @@ type Queue struct {
 	arriving atomic.Int64 // sessions on their way into the store
 	wake     chan struct{}
 	driving  sync.Map // by session id
+	counted  sync.Map // when each recently ended session was passed to Ended
 	tasks    sync.WaitGroup
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -19,6 +20,7 @@ const (
 	// jobGrace is how many heartbeat intervals another node's job may go without a live claim on its session.
 	jobGrace   = 5
 	maxRunning = 10_000
+	countedFor = time.Hour
 )
 
 // Run works jobs until ctx ends. It then drains: claims are released, and sessions stay open.
@@ -60,9 +62,22 @@ func (q *Queue) reconcile(ctx context.Context) {
 	done, err := q.client.Reconcile(ctx)
 	q.complain(ctx, "reconciling", err)
 	for _, result := range done.Sessions {
-		if _, ours := q.driving.Load(result.SessionID); !ours && !result.EndedAt.IsZero() {
-			q.Ended(result)
+		if !result.EndedAt.IsZero() {
+			q.ended(result)
 		}
+	}
+	q.counted.Range(func(id, at any) bool {
+		if time.Since(at.(time.Time)) > countedFor {
+			q.counted.Delete(id)
+		}
+		return true
+	})
+}
+
+// ended tells of a session once and on one node, however many were following it.
+func (q *Queue) ended(result webai.Result) {
+	if _, told := q.counted.LoadOrStore(result.SessionID, time.Now()); !told && (result.Node == "" || result.Node == q.client.Node()) {
+		q.Ended(result)
 	}
 }
 

@@ -46,6 +46,8 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	result := w.client.Show(ctx, id)
 	if result.State == session.Queued {
 		w.awaitTurn(ctx, j.JobRow)
+	} else if result.Unsent {
+		w.ended(result) // It was stopped while it waited.
 	}
 	for result.State == session.Queued && ctx.Err() == nil {
 		if result = w.drive(ctx, id); result.State != session.Queued || result.Error == nil {
@@ -89,8 +91,8 @@ func (q *Queue) drive(ctx context.Context, id string) webai.Result {
 	defer q.driving.Delete(id)
 	for wait, reopens := firstPause, 0; ; wait = min(2*wait, lastPause) {
 		result := q.attempt(ctx, id, webai.Options{Navigate: reopens < maxReopens})
-		if result.State.Final() && result.State != "" {
-			q.Ended(result)
+		if !result.EndedAt.IsZero() {
+			q.ended(result)
 			return result
 		}
 		if result.Error != nil && ctx.Err() == nil {
