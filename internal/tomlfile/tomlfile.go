@@ -28,11 +28,8 @@ func Decode(path, text string, into any) error {
 	return nil
 }
 
-// plain rewords the decoder's messages that speak of Go's types or of single bytes.
+// plain rewords the decoder's messages that speak of Go's types, and points out a character that cannot be seen.
 func plain(message, text string, line int) string {
-	if lines := strings.Split(text, "\n"); strings.Contains(message, "U+00C2") && line > 0 && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
-		return "it has a no-break space; type a plain one in its place"
-	}
 	_, kind, _ := strings.Cut(message, " of type ")
 	switch {
 	case kind == "int" || kind == "int64":
@@ -44,7 +41,11 @@ func plain(message, text string, line int) string {
 	case strings.HasPrefix(kind, "[]"):
 		return "the value must be a list in square brackets"
 	}
-	return strings.TrimPrefix(message, "toml: ")
+	message = strings.TrimPrefix(message, "toml: ")
+	if lines := strings.Split(text, "\n"); line > 0 && line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
+		return "it has a no-break space, which may be the cause: " + message
+	}
+	return message
 }
 
 // Blame places an error about a dotted field at its line, or at that of the nearest table around it.
