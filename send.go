@@ -37,7 +37,8 @@ func (c *Client) start(ctx context.Context, r *session.Record, k *call) Result {
 		r.Options.Out, _ = filepath.Abs(k.options.Out) // This call will not see the answer, so the one that does copies it.
 	}
 	existing, err := c.store.ByKey(ctx, r.Key)
-	if existing == nil && err == nil {
+	isNew := existing == nil && err == nil
+	if isNew {
 		if err = c.mayStart(ctx, r); err == nil {
 			r.Claim.Take(c.holder, wall(), time.Duration(c.config.Heartbeat))
 			existing, err = c.store.Create(ctx, r, nil)
@@ -48,7 +49,7 @@ func (c *Client) start(ctx context.Context, r *session.Record, k *call) Result {
 	}
 	switch {
 	case err != nil:
-		result := Result{Vendor: r.Vendor, Artifacts: []session.Artifact{}, Warnings: c.failure(err).Warnings, Unsent: true}
+		result := Result{Vendor: r.Vendor, Artifacts: []session.Artifact{}, Warnings: c.failure(err).Warnings, Unsent: isNew && existing == nil}
 		result.fail(err)
 		return result
 	case existing != nil:

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"text/template"
 	"unicode"
 	"unicode/utf8"
 )
@@ -42,23 +41,24 @@ func Generate(kind, binary string, flags []string) ([]File, error) {
 		return nil, fmt.Errorf("systemd runs no program with a quote or a backslash in its path, as %s has", binary)
 	}
 	spell := map[string]func([]string) string{"systemd": systemdLine, "launchd": plistStrings, "cron": cronLine}[kind]
-	set, err := template.New("").Funcs(template.FuncMap{
-		"webai": func(command ...string) string { return spell(slices.Concat([]string{binary}, command, flags)) },
-	}).ParseFS(templates, kind+"/*")
-	if err != nil {
-		return nil, err
-	}
 	names, err := fs.Glob(templates, kind+"/*")
 	var files []File
 	for _, name := range names {
-		var text strings.Builder
-		if err := set.ExecuteTemplate(&text, path.Base(name), nil); err != nil {
+		source, err := templates.ReadFile(name)
+		if err != nil {
 			return nil, err
 		}
-		files = append(files, File{path.Base(name), text.String()})
+		text := commandMark.ReplaceAllStringFunc(string(source), func(mark string) string {
+			return spell(slices.Concat([]string{binary}, strings.Fields(commandMark.FindStringSubmatch(mark)[1]), flags))
+		})
+		files = append(files, File{path.Base(name), text})
 	}
 	return files, err
 }
+
+// commandMark stands in for text/template, whose reflection keeps the linker from
+// dropping unused methods and so costs every process megabytes of memory.
+var commandMark = regexp.MustCompile(`\{\{webai (.*?)\}\}`)
 
 var plain = regexp.MustCompile(`^[\w/.:-]+$`)
 
