@@ -78,7 +78,7 @@ func (c *Client) savePage(ctx context.Context, page *provider.Page) (htmlPath, i
 func (c *Client) keepPage(ctx context.Context, page *provider.Page, err error) error {
 	failure := ledger.ErrorOf(err, ledger.LayoutUnknown)
 	if htmlPath, imagePath := c.savePage(ctx, page); htmlPath != "" {
-		failure.With("page", htmlPath).With("screenshot", imagePath).Hint("See which selectors fail: webai profile check --vendor VENDOR --page %s", htmlPath)
+		return failure.With("page", htmlPath).With("screenshot", imagePath).Hint("See which selectors fail: webai profile check --vendor VENDOR --page %s", htmlPath)
 	}
 	return failure
 }

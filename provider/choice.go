@@ -71,7 +71,7 @@ func listed(names []string) string { return cmp.Or(strings.Join(names, ", "), "n
 func (p *Profile) notOffered(what, name string, offered []string) *ledger.Error {
 	failure := ledger.Fail(ledger.ModelMismatch, "%s does not offer the %s %q; it offers: %s", p.Title, what, name, listed(offered)).With("offered", offered)
 	if what != "model" {
-		failure.Hint("Choose one that it offers, or leave it out.")
+		return failure.Hint("Choose one that it offers, or leave it out.")
 	}
 	return failure
 }
