@@ -11,9 +11,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/internal/record"
 	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -77,14 +77,17 @@ func (c *Client) download(ctx context.Context, artifact session.Artifact, fetch 
 
 // copyReceived is copyOut without the record: the links of the transcript itself follow a file that had to take another name.
 func (c *Client) copyReceived(files []session.Artifact, folder string) error {
-	moved := map[string]string{}
+	var moved []string
 	for _, file := range files[1:] {
 		copied, err := safefile.CopyNew(c.local(file), folder, path.Base(file.Path))
 		if err != nil {
 			return err
 		}
 		if name := filepath.Base(copied); name != file.Label {
-			moved[file.Label], moved[url.PathEscape(file.Label)] = name, name
+			// A transcript spells a destination in one of two ways.
+			for _, old := range []string{url.PathEscape(file.Label), (&url.URL{Path: file.Label}).String()} {
+				moved = append(moved, "]("+old+")", "]("+url.PathEscape(name)+")")
+			}
 		}
 	}
 	source := c.local(files[0])
@@ -100,7 +103,7 @@ func (c *Client) copyReceived(files []session.Artifact, folder string) error {
 		source = relinked.Name()
 		defer os.Remove(source)
 		defer relinked.Close()
-		if _, err := relinked.WriteString(record.Relink(string(text), moved)); err != nil {
+		if _, err := relinked.WriteString(strings.NewReplacer(moved...).Replace(string(text))); err != nil {
 			return err
 		}
 	}

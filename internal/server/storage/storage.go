@@ -1,7 +1,7 @@
 // Package storage keeps a fleet's artifacts in a shared folder or an S3-compatible bucket.
 //
-// It takes only the request signer from the AWS SDK. A whole client, or
-// gocloud.dev/blob, would add 7 MB to the memory of every waiting poll.
+// It takes only the request signer from the AWS SDK: gocloud.dev/blob with its
+// S3 driver would add 11 MB to the memory of every waiting poll.
 package storage
 
 import (
