@@ -101,7 +101,7 @@ func (c *Client) copyReceived(files []session.Artifact, folder string) error {
 			return err
 		}
 		source = relinked.Name()
-		defer os.Remove(source)
+		defer func() { _ = os.Remove(source) }()
 		defer relinked.Close()
 		if _, err := relinked.WriteString(strings.NewReplacer(moved...).Replace(string(text))); err != nil {
 			return err

@@ -45,7 +45,7 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	id := j.Args.SessionID
 	result := w.client.Show(ctx, id)
 	if result.State == session.Queued {
-		w.awaitTurn(ctx, j.JobRow)
+		waitWhile(ctx, turnTime, func() bool { return w.behind(ctx, j.JobRow) })
 	} else if result.Unsent {
 		w.ended(result) // It was stopped while it waited.
 	}
@@ -69,12 +69,7 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	return nil
 }
 
-// awaitTurn restores the order of jobs that River started together.
-func (q *Queue) awaitTurn(ctx context.Context, j *rivertype.JobRow) {
-	for end := time.Now().Add(turnTime); time.Now().Before(end) && q.behind(ctx, j) && pause(ctx, lookEvery); {
-	}
-}
-
+// behind restores the order of jobs that River started together: it reports whether an earlier one has yet to be sent.
 func (q *Queue) behind(ctx context.Context, j *rivertype.JobRow) bool {
 	running, _ := q.running(ctx, j.Queue) // The order is not worth holding a job for.
 	for _, other := range running {
@@ -112,8 +107,7 @@ func (q *Queue) attempt(ctx context.Context, id string, options webai.Options) w
 	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
-		for end := time.Now().Add(drainTime); q.client.Show(work, id).State == session.Submitting && time.Now().Before(end) && pause(work, lookEvery); {
-		}
+		waitWhile(work, drainTime, func() bool { return q.client.Show(work, id).State == session.Submitting })
 		cancel()
 	})()
 	return q.client.Drive(work, id, options)
@@ -126,4 +120,10 @@ func pause(ctx context.Context, length time.Duration) bool {
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
+}
+
+func waitWhile(ctx context.Context, limit time.Duration, holds func() bool) {
+	for end := time.Now().Add(limit); ctx.Err() == nil && time.Now().Before(end) && holds(); {
+		pause(ctx, lookEvery)
+	}
 }
