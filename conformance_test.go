@@ -149,10 +149,6 @@ var conformance = []struct {
 		sent, reply := c.send(webai.Request{})
 		reply.Say("Half")
 		reply.Interrupt()
-		if c.site == fixtures.Grok {
-			c.pending(sent) // Its record calls a stopped answer partial, as it does one that is being written.
-			return
-		}
 		if result := c.failed(c.poll(sent), ledger.Cancelled); result.PartialText != "Half" {
 			c.t.Errorf("partialText is %q", result.PartialText)
 		}

@@ -63,7 +63,7 @@ func (t *Tab) streamBody(ctx context.Context, handle stream.StreamHandle, size i
 }
 
 func (t *Tab) downloadBlob(ctx context.Context, address string) (*Response, error) {
-	world := t.World(downloadScript)
+	world := t.downloadWorld()
 	var blob struct {
 		Size int64
 		Type string

@@ -59,6 +59,14 @@ func (t *Tab) Download(ctx context.Context, address string, cookies bool) (*Resp
 	return response, err
 }
 
+// downloadWorld has a policy of its own. The page's connect-src is for the page's
+// scripts, and does not bind the click on a link that a download stands for.
+func (t *Tab) downloadWorld() *World {
+	world := t.World(downloadScript)
+	world.name, world.policy = "webai-download", "connect-src * blob: data:"
+	return world
+}
+
 // intercept streams the reply to a request of the page. A cut body looks like a
 // clean end there, so it returns nil for a reply whose length cannot be checked.
 func (t *Tab) intercept(caller context.Context, address string, cookies bool) (*Response, error) {
@@ -87,7 +95,7 @@ func (t *Tab) intercept(caller context.Context, address string, cookies bool) (*
 	ended := make(chan error, 1)
 	go func() {
 		credentials := map[bool]string{true: "include", false: "omit"}[cookies]
-		ended <- t.World(downloadScript).Call(ctx, "request", map[string]string{"url": address + mark, "credentials": credentials}, nil)
+		ended <- t.downloadWorld().Call(ctx, "request", map[string]string{"url": address + mark, "credentials": credentials}, nil)
 	}()
 
 	var paused fetch.EventRequestPaused

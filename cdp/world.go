@@ -25,9 +25,10 @@ var (
 // scripts can neither see nor disturb it. The script is one expression, whose
 // value is an object of methods. It is loaded anew into each document.
 type World struct {
-	tab    *Tab
-	frame  protocol.FrameID
-	script string
+	tab          *Tab
+	frame        protocol.FrameID
+	script       string
+	name, policy string
 
 	mu     sync.Mutex
 	object runtime.RemoteObjectID
@@ -35,7 +36,7 @@ type World struct {
 
 // World returns a world in the tab's main frame.
 func (t *Tab) World(script string) *World {
-	return &World{tab: t, frame: protocol.FrameID(t.id), script: script}
+	return &World{tab: t, frame: protocol.FrameID(t.id), script: script, name: "webai"}
 }
 
 // Call calls a method of the script with one argument, and awaits its result.
@@ -83,7 +84,7 @@ func (w *World) load(ctx context.Context) (runtime.RemoteObjectID, error) {
 	if w.object != "" {
 		return w.object, nil
 	}
-	world, err := Call(ctx, w.tab, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.frame, WorldName: "webai"})
+	world, err := Call(ctx, w.tab, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: w.frame, WorldName: w.name, ContentSecurityPolicy: w.policy})
 	if err != nil {
 		return "", err
 	}

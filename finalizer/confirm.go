@@ -59,7 +59,7 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 
 	// Only the page in which the prompt was typed, or its conversation, can show that it has no answer.
 	ours := identity == Verified || (len(w.look.Since) > 0 && w.look.Wall != provider.WallLogin && w.look.Wall != provider.WallChallenge)
-	if ours && w.late && w.held() >= retryTime {
+	if naming := shown && w.Own && time.Since(w.begun) < namingTime; ours && w.late && !naming && w.held() >= retryTime {
 		if ended, err := w.lastLook(ctx, page); ended || err != nil {
 			return next{}, err
 		}

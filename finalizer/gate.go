@@ -29,6 +29,7 @@ type facts struct {
 	statusAsked  bool
 	status       provider.Status
 	statusAge    time.Duration // of the first answer of this kind, as of the look
+	statusStuck  bool          // the page has long looked as it does, or this is the last look
 	recordAsked  bool
 	recordAnswer *record.Answer // nil if the record is unavailable
 }
@@ -89,7 +90,7 @@ func decide(f facts) decision {
 	switch {
 	case latest && !f.statusAsked:
 		return decision{verb: askStatus}
-	case latest && f.status == provider.Streaming && f.statusAge < streamingPatience:
+	case latest && f.status == provider.Streaming && f.statusAge < streamingPatience && !f.statusStuck:
 		return waitFor(turn)
 	case latest && f.status == provider.Failure && turn != nil && turn.Marker == provider.Failed:
 		return decision{verb: failed}

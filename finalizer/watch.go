@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/webai-cli/webai/cdp"
@@ -151,7 +152,9 @@ func (w *Watcher) held() time.Duration { return w.lookedAt.Sub(w.heldSince) }
 
 func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error) {
 	r := w.Session.Record()
-	w.late = w.late || r.Clock.Expired(w.Session.Now()) != nil
+	if !w.late && r.Clock.Expired(w.Session.Now()) != nil {
+		w.late, w.site.lastChance = true, true
+	}
 	identity, reason := identify(w.Profile, w.look, r.URL, w.held())
 	if doubt != nil {
 		reason = doubt.Error()
@@ -179,6 +182,10 @@ func (w *Watcher) consult(ctx context.Context, page Page, identity Verdict) (dec
 		identity: identity, look: w.look, held: w.held(), quiet: w.Profile.Layouts[w.look.Layout].Quiet(),
 		named: w.Profile.HasRecord() && (r.Anchor.PromptID != "" || r.Anchor.AnswerID != ""), cutSize: r.CutSize, errand: w.errand(),
 	}
+	// Callers that look only briefly must get past a stuck status too, and must not escape the record's back-off.
+	unchanged := w.look.Turn != nil && strings.HasPrefix(r.Clock.Fingerprint, w.look.Turn.Fingerprint)
+	f.statusStuck = w.late || (unchanged && r.Clock.Silence(w.Session.Now()) >= streamingPatience)
+	w.site.recall(r.LastRead, fingerprint(w.look))
 	// Time stands still meanwhile, or a slow reply could make an earlier one due again without end.
 	for now := time.Now(); ; {
 		w.site.tell(&f, w.lookedAt, now)
@@ -287,7 +294,7 @@ func (w *Watcher) noteProgress(ctx context.Context) error {
 		r.Clock.See(now, shown, turn.Size)
 		if time.Since(w.reportedAt) >= progressGap {
 			w.reportedAt = time.Now()
-			r.Emit(now.Wall, session.EventProgress, fmt.Sprintf("%d characters", turn.Size))
+			r.Emit(now.Wall, session.EventProgress, fmt.Sprintf("characters: %d", turn.Size))
 		}
 		return nil
 	})

@@ -30,6 +30,19 @@ type witness struct {
 	recordGap time.Duration
 	stale     bool   // the page has changed since the read
 	missing   string // why the record is unavailable, if that is worth a warning
+	// lastChance lets the look that may end the session read the record, whatever the back-off.
+	lastChance bool
+}
+
+// recall takes up the back-off where an earlier process left it.
+func (w *witness) recall(read session.RecordRead, shown string) {
+	if !w.readAt.IsZero() || read.At.IsZero() {
+		return
+	}
+	w.readAt, w.recordGap, w.stale = read.At, read.Gap, read.Shown != shown
+	if w.answer = (&record.Answer{Status: record.Unfinished}); read.Activity != "" {
+		w.answer.Research = &record.Research{Activity: read.Activity}
+	}
 }
 
 // pageChanged withdraws what the site said of the page as it was.
@@ -49,7 +62,7 @@ func (w *witness) recordDue() time.Time {
 func (w *witness) tell(f *facts, lookedAt, now time.Time) {
 	f.status, f.statusAge = w.status, lookedAt.Sub(w.statusSince)
 	f.statusAsked = !w.statusSince.IsZero() && (w.status != provider.Streaming || now.Before(w.statusDue))
-	f.recordAsked, f.recordAnswer = !w.readAt.IsZero() && now.Before(w.recordDue()), w.answer
+	f.recordAsked, f.recordAnswer = !w.readAt.IsZero() && now.Before(w.recordDue()) && !w.lastChance, w.answer
 	if w.stale && w.answer != nil {
 		f.recordAnswer = &record.Answer{Status: record.Unfinished}
 	}
@@ -94,12 +107,18 @@ func (w *Watcher) askRecord(ctx context.Context, page Page, turn *provider.Turn)
 	if answer != nil || site.stale {
 		site.answer = answer
 	}
-	site.missing, site.stale, site.readAt = missing, false, time.Now()
+	site.missing, site.stale, site.lastChance, site.readAt = missing, false, false, time.Now()
 	site.recordGap = min(max(3*site.recordGap, firstRecordGap), maxRecordGap)
 	if answer == nil || answer.Status == record.Finished {
 		site.recordGap = max(site.recordGap, streamingPatience)
 	}
-	return nil
+	if answer == nil || answer.Status != record.Unfinished {
+		return nil
+	}
+	return w.Session.Update(ctx, func(r *session.Record) error {
+		r.LastRead = session.RecordRead{At: site.readAt, Gap: site.recordGap, Shown: fingerprint(w.look), Activity: site.activity()}
+		return nil
+	})
 }
 
 // readRecord keeps to the ration: once the site has limited the record, no process asks until it says so.

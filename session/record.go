@@ -37,6 +37,7 @@ type Record struct {
 	Claim       Claim         `json:"claim,omitzero"`
 	Clock       Clock         `json:"clock"`
 	Supervision Supervision   `json:"supervision,omitzero"`
+	LastRead    RecordRead    `json:"lastRead,omitzero"`
 	Ledger      ledger.Ledger `json:"ledger,omitempty"`
 
 	Continued []string      `json:"continued,omitempty"` // the parts after which Continue was pressed
@@ -156,6 +157,14 @@ type Artifact struct {
 	SizeBytes int64  `json:"sizeBytes"`
 	SHA256    string `json:"sha256"`
 	Offer     string `json:"offer,omitempty"` // the Key of the offer that it settles
+}
+
+// RecordRead is the last read of the site's record that found the answer unfinished. It carries the back-off from one process to the next.
+type RecordRead struct {
+	At       time.Time     `json:"at"`
+	Gap      time.Duration `json:"gap"`
+	Shown    string        `json:"shown,omitempty"`    // the page's fingerprint then
+	Activity string        `json:"activity,omitempty"` // of a research
 }
 
 // Supervision is what the stall watcher and the watchdog have done so far.

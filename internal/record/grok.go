@@ -83,8 +83,10 @@ func (r grokResponse) answer() Answer {
 	a := Answer{Status: Finished, MessageID: r.ID, Model: r.Model, Text: grokTags().ReplaceAllString(r.Message, ""), Images: r.images()}
 	empty := blank(a.Text) && len(a.Images) == 0
 	switch {
-	case r.Partial, len(r.Errors) > 0 && !empty:
+	case len(r.Errors) > 0 && !empty:
 		a.Status = Unfinished
+	case r.Partial: // It is not in flight, so no more of it will come.
+		a.Status = Interrupted
 	case empty && blank(r.Message):
 		a.Status = Refused
 	case empty: // it is all cards, which only the page can show

@@ -23,7 +23,7 @@ func TestGrok(t *testing.T) {
 		"finished":          {"", object{"message": "A"}, answer(Finished, "a", "A")},
 		"in flight":         {`{"responseId":"a"}`, object{"message": "A"}, answer(Unfinished, "a", "")},
 		"another in flight": {`{"responseId":"b","parentResponseId":"q"}`, object{"message": "A"}, answer(Finished, "a", "A")},
-		"partial":           {"", object{"message": "A", "partial": true}, answer(Unfinished, "a", "A")},
+		"partial":           {"", object{"message": "A", "partial": true}, answer(Interrupted, "a", "A")},
 		"empty":             {"", object{"message": ""}, answer(Refused, "a", "")},
 		"tags":              {"", object{"message": "<grok:render x> A" + grokCard + "."}, answer(Finished, "a", "<grok:render x> A.")},
 		"only a card":       {"", object{"message": grokCard}, Answer{Status: Finished, MessageID: "a", PageText: true}},
