@@ -115,7 +115,7 @@ linters:
         text: 'Error return value of `.*\.Close` is not checked'
       # The soak and the developer tools drive the product from outside.
       - linters: [depguard]
-        path: ^internal/(soak|tools)/
+        path: ^internal/(soak|tools|testworld)/
     paths: [node_modules]
 
 formatters:

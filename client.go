@@ -27,6 +27,7 @@ type Client struct {
 	browser *cdp.Browser
 	holder  session.Holder
 	hooks   Hooks
+	serving bool
 	courier courier
 
 	mu      sync.Mutex
@@ -63,7 +64,7 @@ func Open(config Config) (*Client, error) {
 		return nil, ledger.Fail(ledger.Invalid, "--database takes a postgres:// URL; leave it out for the store in the home folder")
 	}
 	c.store.Channels = config.Notify.Channels()
-	c.holder = session.Holder{Process: proc.Self(), Node: c.here.Node}
+	c.holder = session.Holder{Process: proc.Self(), Node: c.here.Node, Service: !config.OnlyWatches}
 	return c, nil
 }
 

@@ -49,6 +49,8 @@ type Config struct {
 	Account  string `toml:"account"`
 	Server   string `toml:"server"` // the URL of a service that the command line is to use
 
+	// OnlyWatches says that this process has no other work, so that the watchdog may end it if it freezes.
+	OnlyWatches bool `toml:"-"`
 	// Warnings say which settings of the environment were ignored. They come out in every result.
 	Warnings []string `toml:"-"`
 }

@@ -30,7 +30,7 @@ type Storage interface {
 // Serve marks this process as one that does other work as well, which the
 // watchdog never signals, and installs the hooks. It must precede every other call.
 func (c *Client) Serve(hooks Hooks) {
-	c.hooks, c.holder.Service = hooks, true
+	c.hooks, c.serving, c.holder.Service = hooks, true, true
 }
 
 // Database returns the store's database, for a job queue to share, and whether it is PostgreSQL.

@@ -89,7 +89,7 @@ func (k *call) stop(ctx context.Context, r *session.Record) (*session.Record, er
 			defer page.Detach()
 			err = press(page)
 		}
-	} else if err = errors.New("its tab is gone"); r.URL != "" && v.Liveness != cdp.Unknown {
+	} else if err = errors.New("there is no tab of its own to press it in"); r.URL != "" && v.Liveness != cdp.Unknown {
 		err = at.withScratch(ctx, profile, r.URL, func(page *provider.Page) error { return errors.Join(page.Navigate(ctx, r.URL), press(page)) })
 	}
 	return c.noteStop(ctx, r, err)

@@ -188,7 +188,7 @@ func (w *work) waitForTab(ctx context.Context, at place) (lease.Lease, error) {
 // keepGap takes the next free moment for a send to the site, among all processes, and waits for it.
 func (w *work) keepGap(ctx context.Context) error {
 	gap := time.Duration(w.c.config.SendGap)
-	if (!w.paced && !w.c.holder.Service) || gap == 0 {
+	if (!w.paced && !w.c.serving) || gap == 0 {
 		return nil
 	}
 	var turn time.Time

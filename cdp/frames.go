@@ -29,7 +29,7 @@ func (w *World) InFrame(ctx context.Context, method string, argument any, use fu
 	if described.Node == nil || described.Node.FrameID == "" {
 		return ErrNoFrame
 	}
-	inner := &World{tab: w.tab, frame: described.Node.FrameID, script: w.script}
+	inner := &World{tab: w.tab, frame: described.Node.FrameID, script: w.script, name: w.name}
 	// A frame in another process has no document here. It is a target of its own, under the frame's id.
 	if described.Node.ContentDocument == nil {
 		if inner.tab, err = w.tab.browser.attachFrame(ctx, string(inner.frame)); err != nil {

@@ -1,6 +1,7 @@
 package finalizer
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"testing"
@@ -105,4 +106,48 @@ func TestRetryAfterHoldsOtherSessions(t *testing.T) {
 			other.wantReads(1, c.reads)
 		})
 	}
+}
+
+// glance is a new process that takes one look.
+func (s *scene) glance() {
+	s.Helper()
+	s.watcher = &Watcher{Session: s.session, Profile: s.watcher.Profile, Holds: s.watcher.Holds, Patience: patience, Once: true}
+	if err := s.run(); err != nil && !errors.Is(err, ErrNotYet) {
+		s.Fatal(err)
+	}
+}
+
+func TestShortLooks(t *testing.T) {
+	play(t, "share one back-off", func(s *scene) {
+		s.recordUnfinishedUntil(10 * time.Minute)
+		for s.session.Record().State == session.Sent {
+			s.glance()
+			time.Sleep(2 * time.Second)
+		}
+		s.wantReads(1000, 8)
+		s.wantTime(10*time.Minute, 10*time.Minute+maxRecordGap)
+	})
+	for rest, want := range map[time.Duration]session.State{streamingPatience / 2: session.Sent, streamingPatience: session.Saving} {
+		play(t, fmt.Sprint("get past a stuck status after ", rest), func(s *scene) {
+			s.status = func(time.Duration) provider.Status { return provider.Streaming }
+			s.glance()
+			time.Sleep(rest)
+			if s.glance(); s.session.Record().State != want {
+				s.Errorf("the session is %s, want %s", s.session.Record().State, want)
+			}
+		})
+	}
+}
+
+func TestLastLookAsksTheRecord(t *testing.T) {
+	play(t, "despite a stuck status", func(s *scene) {
+		s.status = func(time.Duration) provider.Status { return provider.Streaming }
+		time.Sleep(s.session.Record().Clock.Budget)
+		s.want(session.Saving, "", "Record text.")
+	})
+	play(t, "despite the back-off", func(s *scene) {
+		s.recordUnfinishedUntil(s.session.Record().Clock.Idle - time.Second)
+		s.want(session.Saving, "", "Record text.")
+		s.wantNoted(ledger.RecoveredLate, true)
+	})
 }

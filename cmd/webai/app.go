@@ -95,7 +95,7 @@ func (a *app) setupCommands() []*cobra.Command {
 // config returns the settings, in which a flag beats the environment and the file.
 func (a *app) config() (webai.Config, error) {
 	config, err := webai.LoadConfig(a.home)
-	config.CDP = cmp.Or(webai.Endpoint(a.cdp), config.CDP)
+	config.CDP, config.OnlyWatches = cmp.Or(webai.Endpoint(a.cdp), config.CDP), true
 	config.Database, config.Account, config.Node = cmp.Or(a.database, config.Database), cmp.Or(a.account, config.Account), cmp.Or(a.node, config.Node)
 	for _, adjust := range a.adjust {
 		adjust(&config)
