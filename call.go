@@ -112,7 +112,7 @@ func (k *call) explain(err error, r *session.Record) error {
 func (k *call) unverified(r *session.Record) *ledger.Error {
 	failure := ledger.Fail(ledger.LivenessUnknown, "cannot tell whether the tab is still open: %w", k.whyUnknown())
 	if r.Browser.Endpoint != k.c.here.Endpoint && r.Browser.Node == k.c.here.Node && r.TargetID != "" {
-		failure.Hint("%s. Its tab is in the Chrome at %s; if that is gone for good: webai lease remove %s", failure.RetryHint, r.Browser.Endpoint, r.TargetID)
+		failure = failure.Hint("%s\nIts tab is in the Chrome at %s; if that is gone for good: webai lease remove %s", failure.RetryHint, r.Browser.Endpoint, r.TargetID)
 	}
 	return failure.With("browser", r.Browser.Endpoint)
 }

@@ -119,7 +119,7 @@ func (c *Client) copyOut(ctx context.Context, r *session.Record, folder string) 
 	source, err := c.intact(ctx, transcript)
 	if err == nil && renamed {
 		source = filepath.Join(os.TempDir(), "webai-"+rand.Text()+".md")
-		defer os.Remove(source)
+		defer func() { _ = os.Remove(source) }()
 		err = c.writeTranscript(ctx, r, files, source)
 	}
 	if err == nil {

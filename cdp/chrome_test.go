@@ -102,6 +102,18 @@ func TestRealChrome(t *testing.T) {
 			}
 		}
 	})
+	t.Run("the page's policy does not bind a download", func(t *testing.T) {
+		strict := must(user.Open(ctx, server.URL))(t)
+		const seal = `document.head.append(Object.assign(document.createElement('meta'), {httpEquiv: 'Content-Security-Policy', content: "connect-src 'none'"})),
+			fetch('/file').then(() => false, () => true)`
+		var sealed bool
+		must(0, user.Evaluate(ctx, strict, seal, &sealed))(t)
+		response := must(must(browser.Attach(ctx, strict))(t).Download(ctx, server.URL+"/file?sized", false))(t)
+		defer response.Body.Close()
+		if got, err := io.ReadAll(response.Body); !sealed || err != nil || !bytes.Equal(got, content) {
+			t.Errorf("sealed: %t; %d bytes, with %v", sealed, len(got), err)
+		}
+	})
 	t.Run("a download that fails says so", func(t *testing.T) {
 		for _, address := range []string{"/cut?sized", "/cut", "/missing", blob + "0"} {
 			if got, err := download(address, true); !errors.Is(err, cdp.ErrFetch) {

@@ -69,7 +69,7 @@ func (w *World) Start(args ...string) *Process {
 	w.t.Helper()
 	p := &Process{Cmd: w.Command(args...), w: w}
 	p.Stdout, p.Stderr, p.wait = &p.Out, &p.Err, sync.OnceValue(p.Cmd.Wait)
-	w.Must(p.Cmd.Start())
+	w.Must(p.Start())
 	w.t.Cleanup(p.Kill)
 	return p
 }
