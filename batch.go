@@ -97,7 +97,7 @@ func (b Batch) Run(ctx context.Context, asker Asker) ([]BatchResult, error) {
 
 func checkAlone(_ context.Context, q Request, options Options) error {
 	_, _, err := q.Pack()
-	return cmp.Or(err, options.check())
+	return cmp.Or(err, options.Check())
 }
 
 func (r *batchRun) prepare(ctx context.Context) ([]batchLine, error) {
@@ -107,7 +107,7 @@ func (r *batchRun) prepare(ctx context.Context) ([]batchLine, error) {
 	case r.Options.OutputImage != "":
 		return nil, ledger.Fail(ledger.Invalid, "--output-image names one file for all lines").Hint(`Give each line its own "outputImage"; every image goes to --out anyway.`)
 	}
-	if err := r.Options.check(); err != nil {
+	if err := r.Options.Check(); err != nil {
 		return nil, err
 	}
 	// Keys come from the folder's name, so every way to spell it must give the same.

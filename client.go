@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/proc"
 	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/ledger"
@@ -26,7 +27,7 @@ type Client struct {
 	here    session.Browser
 	browser *cdp.Browser
 	holder  session.Holder
-	hooks   Hooks
+	hooks   inside.Hooks
 	serving bool
 	courier courier
 

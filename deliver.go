@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,7 +28,7 @@ func (c *Client) deliver(ctx context.Context, r *session.Record, options Options
 	}
 	err := c.copyImages(ctx, r.Artifacts, options.OutputImage)
 	if out := cmp.Or(options.Out, r.Options.Out); err == nil && out != "" {
-		err = c.copyOut(ctx, r, out)
+		err = c.copyOut(ctx, r.Artifacts, out)
 	}
 	if err != nil {
 		return ledger.ErrorOf(fmt.Errorf("the answer is saved, but copying it failed: %w", err), ledger.StoreWriteFailed)
@@ -98,43 +99,41 @@ func copyFile(w io.Writer, source string) error {
 	return err
 }
 
-// copyOut copies the transcript last, for its links must follow a file that had to take another name.
-func (c *Client) copyOut(ctx context.Context, r *session.Record, folder string) error {
-	if len(r.Artifacts) == 0 {
-		return nil
-	}
-	files, renamed := slices.Clone(r.Artifacts[1:]), false
-	for at, artifact := range files {
-		source, err := c.intact(ctx, artifact)
-		if err == nil {
-			source, err = safefile.CopyNew(source, folder, artifact.Label)
+// copyOut copies the transcript, which is the first of the files, last: its links must follow a file that had to take another name.
+func (c *Client) copyOut(ctx context.Context, files []session.Artifact, folder string) error {
+	var moved []string
+	first := min(len(files), 1)
+	for at, file := range slices.Concat(files[first:], files[:first]) {
+		source, err := c.intact(ctx, file)
+		if err == nil && at == len(files)-1 && len(moved) > 0 {
+			source, err = relinked(source, strings.NewReplacer(moved...))
+			defer func() { _ = os.Remove(source) }()
 		}
 		if err != nil {
 			return err
 		}
-		files[at].Label = filepath.Base(source)
-		renamed = renamed || files[at].Label != artifact.Label
+		copied, err := safefile.CopyNew(source, folder, path.Base(file.Path))
+		if err != nil {
+			return err
+		}
+		if name := filepath.Base(copied); name != file.Label {
+			// A transcript spells a destination in one of two ways.
+			for _, old := range []string{url.PathEscape(file.Label), (&url.URL{Path: file.Label}).String()} {
+				moved = append(moved, "]("+old+")", "]("+url.PathEscape(name)+")")
+			}
+		}
 	}
-	transcript := r.Artifacts[0]
-	source, err := c.intact(ctx, transcript)
-	if err == nil && renamed {
-		source = filepath.Join(os.TempDir(), "webai-"+rand.Text()+".md")
-		defer func() { _ = os.Remove(source) }()
-		err = c.writeTranscript(ctx, r, files, source)
-	}
-	if err == nil {
-		_, err = safefile.CopyNew(source, folder, transcript.Label)
-	}
-	return err
+	return nil
 }
 
-func (c *Client) writeTranscript(ctx context.Context, r *session.Record, files []session.Artifact, target string) error {
-	answer, err := c.store.Text(ctx, r.ID, session.AnswerText)
+// relinked writes a transcript with other links to a temporary file, and returns its path.
+func relinked(transcript string, links *strings.Replacer) (string, error) {
+	text, err := os.ReadFile(transcript)
 	if err != nil {
-		return err
+		return "", err
 	}
-	missing := slices.DeleteFunc(r.Ledger.Warnings(), func(warning string) bool { return !strings.HasPrefix(warning, "file-artifact-") })
-	return os.WriteFile(target, []byte(finalizer.Transcript(answer, r.Answer.Offers, files, missing)), 0o600)
+	target := filepath.Join(os.TempDir(), "webai-"+rand.Text()+".md")
+	return target, os.WriteFile(target, []byte(links.Replace(string(text))), 0o600)
 }
 
 // mirror copies a session's files to the fleet's storage, before the commit says that they count.

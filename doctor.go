@@ -129,7 +129,7 @@ func (c *Client) checkLeases(ctx context.Context) Check {
 	}
 	var unknown []string
 	gone, example := 0, ""
-	for at, liveness := range c.Liveness(ctx, leases) {
+	for at, liveness := range (insider{c}).Liveness(ctx, leases) {
 		switch l := leases[at]; {
 		case liveness == cdp.Gone.String():
 			gone++

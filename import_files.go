@@ -3,7 +3,6 @@ package webai
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -65,7 +64,7 @@ func (c *Client) importFiles(ctx context.Context, source *agbrowse.Store, old ag
 		return err
 	}
 	r.Artifacts = append([]session.Artifact{transcript}, files...)
-	manifest, err := c.saveManifest(r)
+	manifest, err := c.saveImport(r, session.File, manifestName, "application/json", strings.NewReader(finalizer.Manifest(r, r.Artifacts, r.Ledger.Warnings())))
 	if err != nil {
 		return err
 	}
@@ -100,16 +99,4 @@ func (c *Client) saveImport(r *session.Record, kind session.Kind, name, mimeType
 	artifact.MimeType, _, _ = strings.Cut(cmp.Or(ledger.Line(mimeType), http.DetectContentType(info.Head)), ";")
 	artifact.SizeBytes, artifact.SHA256 = info.Size, info.SHA256
 	return artifact, err
-}
-
-func (c *Client) saveManifest(r *session.Record) (session.Artifact, error) {
-	listed := slices.Clone(r.Artifacts)
-	for at := range listed {
-		listed[at].Path, listed[at].Offer = listed[at].Label, ""
-	}
-	encoded, err := json.MarshalIndent(map[string]any{"sessionId": r.ID, "vendor": r.Vendor, "url": r.URL, "artifacts": listed, "missing": r.Ledger.Warnings()}, "", "  ")
-	if err != nil {
-		return session.Artifact{}, err
-	}
-	return c.saveImport(r, session.File, manifestName, "application/json", strings.NewReader(string(encoded)+"\n"))
 }

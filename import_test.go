@@ -15,6 +15,7 @@ import (
 
 	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/fixtures"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/testworld"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -78,7 +79,7 @@ func TestImportFromAgbrowse(t *testing.T) {
 	}
 
 	client := w.Client(func(c *webai.Config) { c.Notify = webai.NotifyConfig{} })
-	db, _, err := client.Database(w.Ctx)
+	db, _, err := client.Inside(inside.Pass).Database(w.Ctx)
 	w.Must(err)
 	var notices int
 	if w.Must(db.QueryRowContext(w.Ctx, `SELECT COUNT(*) FROM notices`).Scan(&notices)); notices > 0 {

@@ -24,7 +24,7 @@ func (c *Client) Leases(ctx context.Context) ([]Lease, error) {
 
 // Liveness probes the tabs of the leases with one reading of the list, and
 // returns alive, gone or unknown for each. That of another browser's is unknown.
-func (c *Client) Liveness(ctx context.Context, leases []Lease) []string {
+func (c insider) Liveness(ctx context.Context, leases []Lease) []string {
 	census := cdp.TakeCensus(ctx, c.browser)
 	verdicts := make([]string, len(leases))
 	for at, l := range leases {

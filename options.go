@@ -62,8 +62,8 @@ func (o Options) keep(kept session.Options) session.Options {
 	return kept
 }
 
-// check refuses a destination that cannot work before an hour is spent on the answer.
-func (o Options) check() error {
+// Check refuses a destination that cannot work, before an hour is spent on the answer. Every call does so by itself.
+func (o Options) Check() error {
 	if o.Wait < 0 || o.UnverifiedAfter < 0 || o.StallAfter < 0 || o.MaxArtifactSize < 0 {
 		return ledger.Fail(ledger.Invalid, "a duration or a size cannot be negative")
 	}

@@ -15,7 +15,7 @@ const eventPause = 500 * time.Millisecond
 // Poll waits for a session's answer and finalizes it. For an ended session it
 // returns the stored result, and needs no browser. The id may be cut to a unique prefix.
 func (c *Client) Poll(ctx context.Context, id string, options Options) Result {
-	if err := options.check(); err != nil {
+	if err := options.Check(); err != nil {
 		return c.failure(err)
 	}
 	r, err := c.store.Find(ctx, id)

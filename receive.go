@@ -6,12 +6,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/webai-cli/webai/finalizer"
 	"github.com/webai-cli/webai/internal/safefile"
@@ -25,13 +22,10 @@ func (r Result) Failed(err error) Result {
 	return r
 }
 
-// Check refuses options that cannot work, such as an Out that is a file.
-func (o Options) Check() error { return o.check() }
-
 // Receive makes the result of a service on another machine a local one: it fetches
 // its artifacts into the home folder, and copies them as Out and OutputImage ask.
 // An artifact that is not here has no path, as when fetch is nil. It does not touch the store.
-func (c *Client) Receive(ctx context.Context, result Result, options Options, fetch func(session.Artifact, io.Writer) error) Result {
+func (c insider) Receive(ctx context.Context, result Result, options Options, fetch func(session.Artifact, io.Writer) error) Result {
 	files, names := slices.Clone(result.Artifacts), safefile.Names{}
 	result.Artifacts = slices.Clone(files)
 	var failure error
@@ -50,8 +44,8 @@ func (c *Client) Receive(ctx context.Context, result Result, options Options, fe
 	if failure == nil {
 		failure = c.copyImages(ctx, files, options.OutputImage)
 	}
-	if failure == nil && options.Out != "" && len(files) > 0 {
-		failure = c.copyReceived(files, options.Out)
+	if failure == nil && options.Out != "" {
+		failure = c.copyOut(ctx, files, options.Out)
 	}
 	if failure != nil {
 		result.fail(ledger.ErrorOf(fmt.Errorf("the answer is saved on the server, but copying it failed: %w", failure), ledger.StoreWriteFailed))
@@ -72,41 +66,5 @@ func (c *Client) download(ctx context.Context, artifact session.Artifact, fetch 
 		}
 		return nil
 	})
-	return err
-}
-
-// copyReceived is copyOut without the record: the links of the transcript itself follow a file that had to take another name.
-func (c *Client) copyReceived(files []session.Artifact, folder string) error {
-	var moved []string
-	for _, file := range files[1:] {
-		copied, err := safefile.CopyNew(c.local(file), folder, path.Base(file.Path))
-		if err != nil {
-			return err
-		}
-		if name := filepath.Base(copied); name != file.Label {
-			// A transcript spells a destination in one of two ways.
-			for _, old := range []string{url.PathEscape(file.Label), (&url.URL{Path: file.Label}).String()} {
-				moved = append(moved, "]("+old+")", "]("+url.PathEscape(name)+")")
-			}
-		}
-	}
-	source := c.local(files[0])
-	if len(moved) > 0 {
-		text, err := os.ReadFile(source)
-		if err != nil {
-			return err
-		}
-		relinked, err := os.CreateTemp("", "webai-*.md")
-		if err != nil {
-			return err
-		}
-		source = relinked.Name()
-		defer func() { _ = os.Remove(source) }()
-		defer relinked.Close()
-		if _, err := relinked.WriteString(strings.NewReplacer(moved...).Replace(string(text))); err != nil {
-			return err
-		}
-	}
-	_, err := safefile.CopyNew(source, folder, path.Base(files[0].Path))
 	return err
 }

@@ -112,7 +112,7 @@ func (c *Client) blank(profile *provider.Profile, state session.State, options O
 // draft checks a request and makes its session, without storing it or touching the browser.
 func (c *Client) draft(ctx context.Context, q Request, options Options) (*session.Record, error) {
 	q, packing, err := q.Pack()
-	if err := cmp.Or(err, options.check()); err != nil {
+	if err := cmp.Or(err, options.Check()); err != nil {
 		return nil, err
 	}
 	profile, parent, err := c.destination(ctx, &q)

@@ -14,7 +14,7 @@ import (
 // Resume fetches, in a successor and without sending anything, the late answer
 // or the missing files of an ended session. For any other it is Poll.
 func (c *Client) Resume(ctx context.Context, id string, options Options) Result {
-	successor := c.Succeed(ctx, id, options)
+	successor := insider{c}.Succeed(ctx, id, options)
 	if successor.SessionID == "" {
 		return successor
 	}
@@ -23,7 +23,7 @@ func (c *Client) Resume(ctx context.Context, id string, options Options) Result 
 
 // Succeed is the first half of Resume: it returns the session to poll, and does
 // not wait. A repeat returns the same successor.
-func (c *Client) Succeed(ctx context.Context, id string, options Options) Result {
+func (c insider) Succeed(ctx context.Context, id string, options Options) Result {
 	r, err := c.successor(ctx, id, options)
 	if err != nil {
 		return c.failure(err)
@@ -32,7 +32,7 @@ func (c *Client) Succeed(ctx context.Context, id string, options Options) Result
 }
 
 func (c *Client) successor(ctx context.Context, id string, options Options) (*session.Record, error) {
-	if err := options.check(); err != nil {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
 	old, err := c.store.Find(ctx, id)
@@ -84,7 +84,7 @@ func (c *Client) successor(ctx context.Context, id string, options Options) (*se
 // a tab of its own. It sends nothing. Of the request it takes URL, Vendor, Label and the timeouts.
 func (c *Client) Adopt(ctx context.Context, request Request, options Options) Result {
 	profile, err := c.siteOf(request.URL, request.Vendor, provider.Conversation)
-	if err = cmp.Or(err, checkNames(request.Label), options.check()); err != nil {
+	if err = cmp.Or(err, checkNames(request.Label), options.Check()); err != nil {
 		return c.failure(err)
 	}
 	r := c.blank(profile, session.Sent, options)

@@ -3,45 +3,35 @@ package webai
 import (
 	"context"
 	"database/sql"
-	"io"
 	"slices"
 
 	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/session"
 )
 
-// Hooks are how a service extends a Client. All are optional.
-type Hooks struct {
-	// Storage gets a copy of each artifact before its session's commit, so that any node can serve it.
-	Storage Storage
-	// Probed is told each verdict on a session's tab: alive, gone or unknown.
-	Probed func(liveness string)
-}
+// insider is a Client with the methods that only this module's service, MCP server and remote client need.
+type insider struct{ *Client }
 
-// Storage keeps files under slash-separated keys.
-type Storage interface {
-	Put(ctx context.Context, key string, content io.Reader) error
-	Get(ctx context.Context, key string, into io.Writer) error
-	// Delete removes all files whose keys begin with the prefix.
-	Delete(ctx context.Context, prefix string) error
-}
+// Inside is for this module's own use, and no part of the public API.
+func (c *Client) Inside(inside.Key) insider { return insider{c} } //nolint:revive // The type is unexported to keep it out of that API.
 
 // Serve marks this process as one that does other work as well, which the
 // watchdog never signals, and installs the hooks. It must precede every other call.
-func (c *Client) Serve(hooks Hooks) {
+func (c insider) Serve(hooks inside.Hooks) {
 	c.hooks, c.serving, c.holder.Service = hooks, true, true
 }
 
 // Database returns the store's database, for a job queue to share, and whether it is PostgreSQL.
-func (c *Client) Database(ctx context.Context) (db *sql.DB, postgres bool, err error) {
+func (c insider) Database(ctx context.Context) (db *sql.DB, postgres bool, err error) {
 	db, err = c.store.DB(ctx)
 	return db, c.store.Postgres(), err
 }
 
 // Vet refuses a request as Enqueue would, and stores nothing. It returns the
 // site, and whether the idempotency key has its session already.
-func (c *Client) Vet(ctx context.Context, request Request, options Options) (vendor string, repeat bool, err error) {
+func (c insider) Vet(ctx context.Context, request Request, options Options) (vendor string, repeat bool, err error) {
 	r, err := c.draft(ctx, request, options)
 	if err != nil {
 		return "", false, err
@@ -57,7 +47,7 @@ func (c *Client) Vet(ctx context.Context, request Request, options Options) (ven
 // adds its job in the same transaction. The result's Account is set if the job
 // must go to a node of that account. A repeated idempotency key returns the
 // first session, and inserts nothing.
-func (c *Client) Enqueue(ctx context.Context, request Request, options Options, insert func(context.Context, *sql.Tx, Result) error) Result {
+func (c insider) Enqueue(ctx context.Context, request Request, options Options, insert func(context.Context, *sql.Tx, Result) error) Result {
 	r, err := c.draft(ctx, request, options)
 	if err != nil {
 		return c.failure(err)
@@ -84,7 +74,7 @@ func (c *Client) Enqueue(ctx context.Context, request Request, options Options, 
 // Drive is Poll for a worker of the queue: it also sends a session that Enqueue
 // stored. While the site's circuit breaker is open or the browser is down, the
 // result has that error and the state is still queued.
-func (c *Client) Drive(ctx context.Context, id string, options Options) Result {
+func (c insider) Drive(ctx context.Context, id string, options Options) Result {
 	r, err := c.store.Get(ctx, id)
 	if err == nil && r.State == session.Queued && r.Browser.Account != "" && r.Browser.Account != c.here.Account {
 		err = c.otherAccount(r)
@@ -92,11 +82,11 @@ func (c *Client) Drive(ctx context.Context, id string, options Options) Result {
 	if err != nil {
 		return c.failure(err)
 	}
-	return (&call{c: c, options: options, goal: session.State.Final, paced: true, worker: true}).join(ctx, r)
+	return (&call{c: c.Client, options: options, goal: session.State.Final, paced: true, worker: true}).join(ctx, r)
 }
 
 // Await returns a session once it has ended, or as it stands when ctx ends. It only reads the store.
-func (c *Client) Await(ctx context.Context, id string) Result {
+func (c insider) Await(ctx context.Context, id string) Result {
 	for {
 		changed := c.nextChange()
 		r, err := c.store.Find(ctx, id)
@@ -112,7 +102,7 @@ func (c *Client) Await(ctx context.Context, id string) Result {
 
 // Entrust adds the options to those kept with an open session and, once that
 // has been sent, makes it the service's to drive. It returns it as it stands.
-func (c *Client) Entrust(ctx context.Context, id string, options Options) Result {
+func (c insider) Entrust(ctx context.Context, id string, options Options) Result {
 	r, err := c.store.Find(ctx, id)
 	if err == nil && !r.State.Final() {
 		r, err = c.update(ctx, r.ID, func(r *session.Record) error {
@@ -136,13 +126,13 @@ func (c *Client) Entrust(ctx context.Context, id string, options Options) Result
 }
 
 // Attended reports whether a process that may be alive holds the session's claim, with a fresh heartbeat.
-func (c *Client) Attended(ctx context.Context, id string) (bool, error) {
+func (c insider) Attended(ctx context.Context, id string) (bool, error) {
 	r, err := c.store.Get(ctx, id)
 	return err == nil && c.watched(r) && !r.Claim.Stale(wall()), err
 }
 
 // Strays lists the sent sessions that a service on this node should drive and nobody does, without their answers.
-func (c *Client) Strays(ctx context.Context) ([]Result, error) {
+func (c insider) Strays(ctx context.Context) ([]Result, error) {
 	open, err := c.store.List(ctx, store.Filter{States: []session.State{session.Submitting, session.Sent, session.Saving}})
 	var strays []Result
 	for _, r := range slices.Backward(open) {
@@ -168,4 +158,4 @@ func (c *Client) stray(r *session.Record) bool {
 }
 
 // Node is this node's name in a fleet, and otherwise empty.
-func (c *Client) Node() string { return c.here.Node }
+func (c insider) Node() string { return c.here.Node }

@@ -97,7 +97,7 @@ func (c *Client) Sessions(ctx context.Context, f Filter) ([]Result, error) {
 }
 
 // Count counts the sessions that have the filter's status, vendor and label.
-func (c *Client) Count(ctx context.Context, f Filter) (int, error) {
+func (c insider) Count(ctx context.Context, f Filter) (int, error) {
 	filter, err := f.stored()
 	if err != nil {
 		return 0, err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/testworld"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -26,7 +27,7 @@ func TestStoppedWatcher(t *testing.T) {
 	}
 	// Holding the lock meanwhile makes sure that it is not stopped inside a transaction.
 	freeze := func(poll *testworld.Process) {
-		db, _, err := client.Database(w.Ctx)
+		db, _, err := client.Inside(inside.Pass).Database(w.Ctx)
 		w.Must(err)
 		tx, err := db.BeginTx(w.Ctx, nil)
 		w.Must(err)

@@ -1,13 +1,13 @@
 package finalizer
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -22,13 +22,20 @@ const (
 	manifestName   = "manifest.json"
 )
 
-// manifest lists the files beside it. Their paths are their names.
-type manifest struct {
-	SessionID string             `json:"sessionId"`
-	Vendor    string             `json:"vendor"`
-	URL       string             `json:"url"`
-	Artifacts []session.Artifact `json:"artifacts"`
-	Missing   []string           `json:"missing"`
+// Manifest lists a session's files, by their names, for the folder that holds them.
+func Manifest(r *session.Record, files []session.Artifact, missing []string) string {
+	listed := slices.Clone(files)
+	for at := range listed {
+		listed[at].Path, listed[at].Offer = listed[at].Label, ""
+	}
+	text, _ := json.MarshalIndent(struct {
+		SessionID string             `json:"sessionId"`
+		Vendor    string             `json:"vendor"`
+		URL       string             `json:"url"`
+		Artifacts []session.Artifact `json:"artifacts"`
+		Missing   []string           `json:"missing"`
+	}{r.ID, r.Vendor, r.URL, listed, missing}, "", "  ") // Strings and numbers always have a JSON form.
+	return string(text) + "\n"
 }
 
 // writeIndex writes the transcript and the manifest side by side. It returns the transcript, the files and the manifest.
@@ -44,15 +51,6 @@ func (s *Saver) writeIndex(ctx context.Context, r *session.Record, files []sessi
 		MimeType: typeOf(transcriptName, nil), SizeBytes: int64(len(text)), SHA256: hex.EncodeToString(sum[:]),
 	}}, files...)
 
-	listed := manifest{SessionID: r.ID, Vendor: r.Vendor, URL: r.URL, Missing: missing.Warnings()}
-	for _, artifact := range written {
-		artifact.Path, artifact.Offer = artifact.Label, ""
-		listed.Artifacts = append(listed.Artifacts, artifact)
-	}
-	encoded, err := json.MarshalIndent(listed, "", "  ")
-	if err != nil {
-		return nil, err
-	}
 	var index *session.Artifact
 	var writes errgroup.Group
 	writes.Go(func() error {
@@ -60,7 +58,7 @@ func (s *Saver) writeIndex(ctx context.Context, r *session.Record, files []sessi
 		return err
 	})
 	writes.Go(func() (err error) {
-		index, err = s.write(r, session.Offer{}, manifestName, "", bytes.NewReader(append(encoded, '\n')))
+		index, err = s.write(r, session.Offer{}, manifestName, "", strings.NewReader(Manifest(r, written, missing.Warnings())))
 		return err
 	})
 	if err := writes.Wait(); err != nil {

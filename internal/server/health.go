@@ -4,12 +4,13 @@ import (
 	"net/http"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 )
 
 // health says whether the service can take a job, for which it needs the store and no browser.
 func (s *Server) health(w http.ResponseWriter, r *http.Request) error {
 	status := http.StatusOK
-	if _, err := s.client.Count(r.Context(), webai.Filter{Status: "submitting"}); err != nil {
+	if _, err := s.client.Inside(inside.Pass).Count(r.Context(), webai.Filter{Status: "submitting"}); err != nil {
 		status = http.StatusServiceUnavailable
 	}
 	writeJSON(w, status, map[string]bool{"ok": status == http.StatusOK})
@@ -27,7 +28,7 @@ func (s *Server) leases(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	probed := make([]probedLease, len(leases))
-	for at, liveness := range s.client.Liveness(r.Context(), leases) {
+	for at, liveness := range s.client.Inside(inside.Pass).Liveness(r.Context(), leases) {
 		probed[at] = probedLease{leases[at], liveness}
 	}
 	writeJSON(w, http.StatusOK, map[string]any{"ok": true, "leases": probed})

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/session"
 )
 
@@ -60,7 +61,7 @@ func (m *metrics) Describe(into chan<- *prometheus.Desc) {
 // Collect leaves out what it cannot count, rather than report 0.
 func (m *metrics) Collect(into chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, filter webai.Filter, label string) {
-		if count, err := m.client.Count(context.Background(), filter); err == nil {
+		if count, err := m.client.Inside(inside.Pass).Count(context.Background(), filter); err == nil {
 			into <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(count), label)
 		}
 	}

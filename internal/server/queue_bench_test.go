@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/queue"
 )
 
@@ -46,7 +47,7 @@ func benchmarkQueue(b *testing.B, adjust func(*webai.Config)) {
 	b.ReportMetric(float64(b.N)/time.Since(began).Seconds(), "stored/s")
 	forEach(func(at int) error { return client.Stop(b.Context(), ids[at]).Err() })
 
-	db, _, err := client.Database(b.Context())
+	db, _, err := client.Inside(inside.Pass).Database(b.Context())
 	must(b, err)
 	ctx, stop := context.WithCancel(b.Context())
 	var running errgroup.Group

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/webai-cli/webai/fixtures"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/testworld"
 	"github.com/webai-cli/webai/session"
 )
@@ -47,7 +48,7 @@ func TestSessionsOutliveTheService(t *testing.T) {
 	other := w.Reply()
 	awaitEvent(w, client, second, "sent")
 	for attended := false; !attended; {
-		attended, err = client.Attended(w.Ctx, third)
+		attended, err = client.Inside(inside.Pass).Attended(w.Ctx, third)
 		must(t, err)
 		must(t, w.Ctx.Err())
 		serve.call("GET", "/v1/sessions/"+third+"?wait=50ms", "")

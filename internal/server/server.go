@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/queue"
 	"github.com/webai-cli/webai/internal/server/storage"
 	"github.com/webai-cli/webai/ledger"
@@ -139,15 +140,15 @@ func (s *Server) lock(context.Context) error {
 }
 
 func (s *Server) openQueue(ctx context.Context) (err error) {
-	hooks := webai.Hooks{Probed: s.metrics.probed}
+	hooks := inside.Hooks{Probed: s.metrics.probed}
 	if s.config.Artifacts != "" {
 		if hooks.Storage, err = storage.Open(ctx, s.config.Artifacts); err != nil {
 			return err
 		}
-	} else if s.client.Node() != "" {
+	} else if s.client.Inside(inside.Pass).Node() != "" {
 		s.config.Log.Warn("without --artifacts, only the node that saved a file can serve it")
 	}
-	s.client.Serve(hooks)
+	s.client.Inside(inside.Pass).Serve(hooks)
 	s.queue, err = queue.Open(ctx, s.client, queue.Config{Vendors: s.config.Vendors, Limit: s.config.MaxQueue, Log: s.config.Log, Ended: s.ended})
 	return err
 }
@@ -179,7 +180,7 @@ func (s *Server) Run(ctx context.Context) error {
 		Handler: s.handler(), ReadHeaderTimeout: headerTime, IdleTimeout: idleTime,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
-	s.config.Log.Info("listening", "url", s.URL(), "vendors", strings.Join(s.config.Vendors, ","), "node", s.client.Node())
+	s.config.Log.Info("listening", "url", s.URL(), "vendors", strings.Join(s.config.Vendors, ","), "node", s.client.Inside(inside.Pass).Node())
 	parts.Go(func() error { return s.queue.Run(ctx) })
 	parts.Go(func() error {
 		if err := web.Serve(s.listener); ctx.Err() == nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/api"
 	"github.com/webai-cli/webai/internal/server/dashboard"
 )
@@ -40,7 +41,7 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request) error {
 	defer done()
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(wait))
 	defer cancel()
-	reply(w, http.StatusOK, s.client.Await(ctx, r.PathValue("id")))
+	reply(w, http.StatusOK, s.client.Inside(inside.Pass).Await(ctx, r.PathValue("id")))
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/api"
 	"github.com/webai-cli/webai/ledger"
 )
@@ -103,7 +104,7 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, orders []order, blame func(int, error) error) error {
 	fresh, byKey := 0, map[string]order{}
 	for _, o := range orders {
-		vendor, repeat, err := s.client.Vet(ctx, o.request, o.options)
+		vendor, repeat, err := s.client.Inside(inside.Pass).Vet(ctx, o.request, o.options)
 		if err == nil {
 			err = s.queue.Serves(vendor)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -43,7 +44,7 @@ func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a batchAr
 		return s.reply(call, webai.Failure(err), "")
 	}
 	for at, request := range requests {
-		if _, _, err := s.client.Vet(ctx, request, a.options()); err != nil {
+		if _, _, err := s.client.Inside(inside.Pass).Vet(ctx, request, a.options()); err != nil {
 			cause := ledger.ErrorOf(err, ledger.Invalid)
 			return s.reply(call, webai.Failure(ledger.Fail(cause.Code, "prompt %d: %w; nothing was sent", at+1, err).Hint("%s", cause.RetryHint)), "")
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 )
 
 // keepOutcome is how long a run that gave up on an open session keeps its reason for the next poll.
@@ -69,7 +70,7 @@ func (d *driver) Submit(ctx context.Context, request webai.Request, options weba
 
 // Resume implements Jobs. The wait that follows it starts the run.
 func (d *driver) Resume(ctx context.Context, id string, options webai.Options) webai.Result {
-	return d.client.Succeed(ctx, id, options)
+	return d.client.Inside(inside.Pass).Succeed(ctx, id, options)
 }
 
 // Entrust implements Jobs. The wait that follows it starts the run.

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/mcpserver"
 	"github.com/webai-cli/webai/internal/testworld"
 )
@@ -78,19 +79,19 @@ type queue struct {
 }
 
 func (q *queue) Submit(ctx context.Context, request webai.Request, options webai.Options) webai.Result {
-	return q.drive(q.client.Enqueue(ctx, request, options, func(context.Context, *sql.Tx, webai.Result) error { return nil }))
+	return q.drive(q.client.Inside(inside.Pass).Enqueue(ctx, request, options, func(context.Context, *sql.Tx, webai.Result) error { return nil }))
 }
 
 func (q *queue) Resume(ctx context.Context, id string, options webai.Options) webai.Result {
-	return q.drive(q.client.Succeed(ctx, id, options))
+	return q.drive(q.client.Inside(inside.Pass).Succeed(ctx, id, options))
 }
 
 func (q *queue) Entrust(ctx context.Context, id string, options webai.Options) webai.Result {
-	return q.drive(q.client.Entrust(ctx, id, options))
+	return q.drive(q.client.Inside(inside.Pass).Entrust(ctx, id, options))
 }
 
 func (q *queue) drive(job webai.Result) webai.Result {
-	q.workers.Go(func() { q.client.Drive(q.ctx, job.SessionID, webai.Options{}) })
+	q.workers.Go(func() { q.client.Inside(inside.Pass).Drive(q.ctx, job.SessionID, webai.Options{}) })
 	return job
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 )
 
 const instructions = `webai sends prompts to ChatGPT, Gemini, Grok or Claude in the user's signed-in Chrome, and saves the answers and their files.
@@ -52,7 +53,7 @@ func Handler(client *webai.Client, jobs Jobs) http.Handler {
 
 // Stdio serves one host until its input or ctx ends. Open sessions stay open for a later poll.
 func Stdio(ctx context.Context, client *webai.Client, version string, in io.ReadCloser, out io.WriteCloser) error {
-	client.Serve(webai.Hooks{})
+	client.Inside(inside.Pass).Serve(inside.Hooks{})
 	local := newDriver(ctx, client)
 	defer local.close()
 	s := &server{client: client, jobs: local, local: local}

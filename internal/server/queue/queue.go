@@ -25,6 +25,7 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -60,7 +61,7 @@ type Queue struct {
 
 // Open makes River's tables if they are missing. Jobs may be stored from then on; Run works them.
 func Open(ctx context.Context, client *webai.Client, config Config) (*Queue, error) {
-	db, fleet, err := client.Database(ctx)
+	db, fleet, err := client.Inside(inside.Pass).Database(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +121,7 @@ func (q *Queue) node() string {
 	if !q.fleet {
 		return "home/"
 	}
-	return short(q.client.Node()) + "/"
+	return short(q.client.Inside(inside.Pass).Node()) + "/"
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9]`)
@@ -143,7 +144,7 @@ func (q *Queue) Serves(vendor string) error {
 
 // Room fails if the queue cannot take so many more sessions.
 func (q *Queue) Room(ctx context.Context, more int) error {
-	queued, err := q.client.Count(ctx, webai.Filter{Status: "queued"})
+	queued, err := q.client.Inside(inside.Pass).Count(ctx, webai.Filter{Status: "queued"})
 	if err == nil && more > 0 && queued+more > q.Limit {
 		return ledger.Fail(ledger.QueueFull, "%d prompts are waiting, and %d more would pass the limit of %d", queued, more, q.Limit)
 	}
@@ -155,7 +156,7 @@ func (q *Queue) Submit(ctx context.Context, request webai.Request, options webai
 	defer q.arriving.Add(-1)
 	full := q.Room(ctx, int(q.arriving.Add(1)))
 	// A repeated idempotency key never comes to the insert, so a full queue does not refuse it.
-	return q.client.Enqueue(ctx, request, options, func(ctx context.Context, tx *sql.Tx, result webai.Result) error {
+	return q.client.Inside(inside.Pass).Enqueue(ctx, request, options, func(ctx context.Context, tx *sql.Tx, result webai.Result) error {
 		if err := q.Serves(result.Vendor); err != nil {
 			return err
 		} else if full != nil {
@@ -168,7 +169,7 @@ func (q *Queue) Submit(ctx context.Context, request webai.Request, options webai
 
 // Resume starts to fetch an ended session's late answer or missing files, and returns its successor at once.
 func (q *Queue) Resume(ctx context.Context, id string, options webai.Options) webai.Result {
-	successor := q.client.Succeed(ctx, id, options)
+	successor := q.client.Inside(inside.Pass).Succeed(ctx, id, options)
 	if successor.SessionID == "" {
 		return successor
 	}
@@ -177,7 +178,7 @@ func (q *Queue) Resume(ctx context.Context, id string, options webai.Options) we
 
 // Entrust has the service drive a session that was sent by other means, and returns at once.
 func (q *Queue) Entrust(ctx context.Context, id string, options webai.Options) webai.Result {
-	result := q.client.Entrust(ctx, id, options)
+	result := q.client.Inside(inside.Pass).Entrust(ctx, id, options)
 	select {
 	case q.wake <- struct{}{}:
 	default:

@@ -12,6 +12,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -76,19 +77,19 @@ func (q *Queue) reconcile(ctx context.Context) {
 
 // ended tells of a session once and on one node, however many were following it.
 func (q *Queue) ended(result webai.Result) {
-	if _, told := q.counted.LoadOrStore(result.SessionID, time.Now()); !told && (result.Node == "" || result.Node == q.client.Node()) {
+	if _, told := q.counted.LoadOrStore(result.SessionID, time.Now()); !told && (result.Node == "" || result.Node == q.client.Inside(inside.Pass).Node()) {
 		q.Ended(result)
 	}
 }
 
 // pickUp drives the sent sessions that nobody does. It returns since when it has seen those that it left.
 func (q *Queue) pickUp(ctx context.Context, seen map[string]time.Time) (map[string]time.Time, error) {
-	strays, err := q.client.Strays(ctx)
+	strays, err := q.client.Inside(inside.Pass).Strays(ctx)
 	left := map[string]time.Time{}
 	for _, stray := range strays {
 		id := stray.SessionID
 		// Another node's claim is free between its attempts and while it restarts, and its tab is worth keeping.
-		if stray.Node != q.client.Node() {
+		if stray.Node != q.client.Inside(inside.Pass).Node() {
 			if left[id] = seen[id]; left[id].IsZero() {
 				left[id] = time.Now()
 			}
@@ -148,6 +149,6 @@ func (q *Queue) orphaned(ctx context.Context, j runningJob) bool {
 	case time.Since(*j.AttemptedAt) < jobGrace*q.heartbeat():
 		return false
 	}
-	attended, err := q.client.Attended(ctx, j.SessionID)
+	attended, err := q.client.Inside(inside.Pass).Attended(ctx, j.SessionID)
 	return !attended && (err == nil || ledger.Is(err, ledger.SessionNotFound))
 }

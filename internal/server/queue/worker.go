@@ -8,6 +8,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -110,7 +111,7 @@ func (q *Queue) attempt(ctx context.Context, id string, options webai.Options) w
 		waitWhile(work, drainTime, func() bool { return q.client.Show(work, id).State == session.Submitting })
 		cancel()
 	})()
-	return q.client.Drive(work, id, options)
+	return q.client.Inside(inside.Pass).Drive(work, id, options)
 }
 
 // pause reports whether ctx outlasted it.

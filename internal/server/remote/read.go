@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/api"
 	"github.com/webai-cli/webai/session"
 )
@@ -44,7 +45,7 @@ func (c *Client) Sessions(ctx context.Context, f webai.Filter) ([]webai.Result, 
 		return nil, err
 	}
 	for at, result := range listed.Sessions {
-		listed.Sessions[at] = c.local.Receive(ctx, result, webai.Options{}, nil)
+		listed.Sessions[at] = c.local.Inside(inside.Pass).Receive(ctx, result, webai.Options{}, nil)
 	}
 	return listed.Sessions, nil
 }

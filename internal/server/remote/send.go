@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/api"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -154,10 +155,10 @@ func (c *Client) Adopt(ctx context.Context, request webai.Request, options webai
 
 // Extend adds to a session's budget.
 func (c *Client) Extend(ctx context.Context, id string, by time.Duration) webai.Result {
-	return c.local.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "extend"), api.Extension{By: webai.Duration(by)}), webai.Options{}, nil)
+	return c.local.Inside(inside.Pass).Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "extend"), api.Extension{By: webai.Duration(by)}), webai.Options{}, nil)
 }
 
 // Stop cancels a session.
 func (c *Client) Stop(ctx context.Context, id string) webai.Result {
-	return c.local.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "stop"), nil), webai.Options{}, nil)
+	return c.local.Inside(inside.Pass).Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "stop"), nil), webai.Options{}, nil)
 }

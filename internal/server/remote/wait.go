@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/api"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -99,7 +100,7 @@ func (c *Client) pickUp(failure *ledger.Error) error {
 
 // receive downloads a result's artifacts.
 func (c *Client) receive(ctx context.Context, result webai.Result, options webai.Options) webai.Result {
-	return c.local.Receive(ctx, result, options, func(artifact session.Artifact, into io.Writer) error {
+	return c.local.Inside(inside.Pass).Receive(ctx, result, options, func(artifact session.Artifact, into io.Writer) error {
 		if options.OnProgress != nil {
 			options.OnProgress(webai.Progress{SessionID: result.SessionID, State: result.State, Characters: result.Characters, File: artifact.Label, Total: artifact.SizeBytes})
 		}

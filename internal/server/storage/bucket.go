@@ -19,7 +19,7 @@ import (
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/smithy-go/encoding/httpbinding"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -39,7 +39,7 @@ type bucket struct {
 	http                *http.Client
 }
 
-func openBucket(ctx context.Context, where *url.URL) (webai.Storage, error) {
+func openBucket(ctx context.Context, where *url.URL) (inside.Storage, error) {
 	query := where.Query()
 	region := cmp.Or(query.Get("region"), os.Getenv("AWS_REGION"), "us-east-1")
 	endpoint, err := url.Parse(cmp.Or(query.Get("endpoint"), "https://s3."+region+".amazonaws.com"))

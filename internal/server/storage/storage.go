@@ -13,7 +13,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/ledger"
 )
@@ -23,7 +23,7 @@ func invalid(format string, args ...any) error {
 }
 
 // Open fails now, rather than at the first answer, if the storage cannot be reached.
-func Open(ctx context.Context, address string) (webai.Storage, error) {
+func Open(ctx context.Context, address string) (inside.Storage, error) {
 	where, err := url.Parse(address)
 	switch {
 	case err == nil && where.Scheme == "s3" && where.Host != "" && where.User == nil:
