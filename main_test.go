@@ -4,8 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"flag"
 	"os"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,6 +19,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// These tests mostly wait for a page, so more can run at once than there are cores. -parallel still decides.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
 	code := m.Run()
 	testworld.Cleanup()
 	os.Exit(code)

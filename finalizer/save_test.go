@@ -143,7 +143,11 @@ func TestSaveWritesFilesAndIndex(t *testing.T) {
 		if diff := cmp.Diff("Here is [it](a.csv).\n\n![image-1.png](image-1.png)\n\nSaved: [card.md](card.md)\n", s.read(transcriptName)); diff != "" {
 			s.Error(diff)
 		}
-		var listed manifest
+		var listed struct {
+		SessionID, URL string
+		Artifacts      []session.Artifact
+		Missing        []string
+	}
 		if err := json.Unmarshal([]byte(s.read(manifestName)), &listed); err != nil || len(listed.Artifacts) != 4 || len(r.Ledger) > 0 {
 			s.Fatalf("the manifest is %+v (%v), and the warnings %q", listed, err, r.Ledger.Warnings())
 		}
