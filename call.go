@@ -47,6 +47,7 @@ type call struct {
 
 // join drives a session that exists already, after adding the call's options to those kept with it.
 func (k *call) join(ctx context.Context, r *session.Record) Result {
+	k.options.NoRecord = k.options.NoRecord || k.c.config.NoRecord
 	if !r.State.Final() && !reflect.DeepEqual(k.options.keep(r.Options), r.Options) {
 		var err error
 		r, err = k.c.update(ctx, r.ID, func(r *session.Record) error {

@@ -218,7 +218,8 @@ func TestStop(t *testing.T) {
 		} else {
 			w.Must(w.Browser.CloseTab(w.Ctx, sent.TargetID))
 			w.Must(w.Proxy.SetMode(fixtures.Refusing))
-			requireFailure(t, client.Stop(w.Ctx, sent.SessionID), ledger.LivenessUnknown, session.Sent)
+			impatient := w.Client(func(c *webai.Config) { c.UnverifiedAfter = 1 })
+			requireFailure(t, impatient.Stop(w.Ctx, sent.SessionID), ledger.LivenessUnknown, session.Sent)
 			w.Must(w.Proxy.SetMode(fixtures.Up))
 		}
 		if stopped := client.Stop(w.Ctx, sent.SessionID); !stopped.OK || carriesWarning(stopped, ledger.StopNotPressed) {

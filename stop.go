@@ -13,7 +13,7 @@ import (
 	"github.com/webai-cli/webai/session"
 )
 
-// stopTime bounds the wait for a prompt in flight to show, and for a page to show its answer.
+// stopTime bounds each of its waits: for Chrome, for a prompt in flight, and for a page to show its answer.
 const stopTime = 10 * time.Second
 
 // Stop cancels a session and presses the site's Stop. It needs no claim. While
@@ -70,13 +70,9 @@ func (k *call) stop(ctx context.Context, r *session.Record) (*session.Record, er
 	if err != nil {
 		return r, err
 	}
-	v, err := recovery.Verify(ctx, at.pool, profile, r)
+	v, err := k.verifyToStop(ctx, at, profile, r)
 	if err != nil {
 		return r, err
-	}
-	if _, alive := c.lastLaunch(); v.Liveness == cdp.Unknown && (alive || !c.isManaged(at.name)) {
-		k.know(v.Liveness, v.Cause)
-		return r, k.unverified(r).Hint("Nothing was stopped. Once Chrome is back: webai stop --session ID")
 	}
 	// The session ends first, or its watcher could take the stopped text for a whole answer.
 	if r, err = c.cancel(ctx, r); err != nil {
@@ -93,6 +89,24 @@ func (k *call) stop(ctx context.Context, r *session.Record) (*session.Record, er
 		err = at.withScratch(ctx, profile, r.URL, func(page *provider.Page) error { return errors.Join(page.Navigate(ctx, r.URL), press(page)) })
 	}
 	return c.noteStop(ctx, r, err)
+}
+
+// verifyToStop rides out a short outage. A managed Chrome that is not running has no tab to wait for.
+func (k *call) verifyToStop(ctx context.Context, at place, profile *provider.Profile, r *session.Record) (recovery.Verdict, error) {
+	deadline := time.Now().Add(min(k.patience(), stopTime))
+	at.pool.Browser = impatient{at.browser, deadline}
+	for {
+		v, err := recovery.Verify(ctx, at.pool, profile, r)
+		if _, alive := k.c.lastLaunch(); err != nil || v.Liveness != cdp.Unknown || (k.c.isManaged(at.name) && !alive) {
+			return v, err
+		}
+		if k.know(v.Liveness, v.Cause); time.Now().After(deadline) {
+			return v, k.unverified(r).Hint("Nothing was stopped. Once Chrome is back: webai stop --session ID")
+		}
+		if err := await(ctx, nil, retryPause); err != nil {
+			return v, err
+		}
+	}
 }
 
 // cancel ends the session, unless it was queued and has been submitted since.

@@ -17,6 +17,7 @@ type app struct {
 	console
 	home, cdp, vendor       string
 	database, account, node string
+	patience                time.Duration
 	// adjust holds what a command's own flags change in the settings.
 	adjust []func(*webai.Config)
 
@@ -63,6 +64,7 @@ answer, and saves it with every file and image in it.
 	flags.StringVar(&a.database, "database", "", "a fleet's postgres:// `URL`, in place of the store in the home folder (WEBAI_DATABASE)")
 	flags.StringVar(&a.account, "account", "", "in a fleet, the `name` of the account that this Chrome is signed in to (WEBAI_ACCOUNT)")
 	flags.StringVar(&a.node, "node", "", "in a fleet, this node's `name` (WEBAI_NODE; default from the host and the home folder)")
+	flags.Var(duration(&a.patience), "unverified-after", "give up after so long of not being able to tell (default 30s)")
 	flags.Bool("inline-only", false, "accepted for scripts written for agbrowse; changes nothing")
 	_ = flags.MarkHidden("inline-only")
 
@@ -97,6 +99,7 @@ func (a *app) config() (webai.Config, error) {
 	config, err := webai.LoadConfig(a.home)
 	config.CDP, config.OnlyWatches = cmp.Or(webai.Endpoint(a.cdp), config.CDP), true
 	config.Database, config.Account, config.Node = cmp.Or(a.database, config.Database), cmp.Or(a.account, config.Account), cmp.Or(a.node, config.Node)
+	config.UnverifiedAfter = cmp.Or(webai.Duration(a.patience), config.UnverifiedAfter)
 	for _, adjust := range a.adjust {
 		adjust(&config)
 	}

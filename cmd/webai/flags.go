@@ -48,7 +48,6 @@ func waitFlag(flags *pflag.FlagSet, name string, options *webai.Options) {
 }
 
 func tabFlags(flags *pflag.FlagSet, options *webai.Options) {
-	flags.Var(duration(&options.UnverifiedAfter), "unverified-after", "give up after so long of not being able to tell (default 30s)")
 	flags.BoolVar(&options.Navigate, "navigate", false, "if the tab has been moved, reopen the conversation in a new one")
 }
 

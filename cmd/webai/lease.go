@@ -91,13 +91,8 @@ func (a *app) reconcileCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	for name, setting := range map[string]func(*webai.Config) *webai.Duration{
-		"stall-after":      func(config *webai.Config) *webai.Duration { return &config.StallAfter },
-		"unverified-after": func(config *webai.Config) *webai.Duration { return &config.UnverifiedAfter },
-	} {
-		command.Flags().Var(anyDuration(func(d time.Duration) {
-			a.adjust = append(a.adjust, func(config *webai.Config) { *setting(config) = webai.Duration(d) })
-		}), name, "as for poll")
-	}
+	command.Flags().Var(anyDuration(func(d time.Duration) {
+		a.adjust = append(a.adjust, func(config *webai.Config) { config.StallAfter = webai.Duration(d) })
+	}), "stall-after", "silence that is reported (WEBAI_STALL_IDLE_S; default 600s)")
 	return command
 }
