@@ -65,15 +65,15 @@ func (c *Client) Doctor(ctx context.Context, options DoctorOptions) (Diagnosis, 
 			return Diagnosis{}, err
 		}
 	}
-	browser := c.Browser(ctx)
-	checks := []Check{c.checkChrome(), c.checkBrowser(browser), c.checkSettings()}
+	browser := c.checkBrowser(c.Browser(ctx))
+	checks := []Check{c.checkChrome(), browser, c.checkSettings()}
 	if err := c.store.Check(ctx); err != nil {
 		checks = append(checks, failedCheck("store", err, ""))
 	} else {
 		checks = append(checks, Check{Name: "store", Status: checkOK, Message: fmt.Sprintf("sound, format %d", store.Format)}, c.checkLeases(ctx), c.checkSessions(ctx))
 	}
 	if !options.SkipSites {
-		checks = append(checks, c.checkSites(ctx, vendors, browser.Running, options)...)
+		checks = append(checks, c.checkSites(ctx, vendors, browser, options)...)
 	}
 	return diagnosis(checks), nil
 }
@@ -185,12 +185,12 @@ func (c *Client) stuck(r *session.Record) string {
 	return ""
 }
 
-func (c *Client) checkSites(ctx context.Context, vendors []string, running bool, options DoctorOptions) []Check {
+func (c *Client) checkSites(ctx context.Context, vendors []string, browser Check, options DoctorOptions) []Check {
 	checks := make([]Check, len(vendors))
 	var all sync.WaitGroup
 	for at, vendor := range vendors {
 		all.Go(func() {
-			checks[at] = c.checkSite(ctx, vendor, running, options)
+			checks[at] = c.checkSite(ctx, vendor, browser, options)
 			// Few people use every site.
 			if checks[at].Status == checkFail && len(vendors) > 1 && vendor != c.config.Vendor {
 				checks[at].Status = checkWarn
@@ -202,14 +202,14 @@ func (c *Client) checkSites(ctx context.Context, vendors []string, running bool,
 }
 
 // checkSite loads the site in a tab of its own, which it closes.
-func (c *Client) checkSite(ctx context.Context, vendor string, running bool, options DoctorOptions) Check {
+func (c *Client) checkSite(ctx context.Context, vendor string, browser Check, options DoctorOptions) Check {
 	check := Check{Name: "site:" + vendor, Status: checkOK}
 	profile, err := c.Profile(vendor)
 	if err != nil {
 		return failedCheck(check.Name, err, vendor)
 	}
-	if !running {
-		return Check{Name: check.Name, Status: checkUnknown, Message: "the sign-in cannot be checked without the browser", Advice: "webai browser status"}
+	if browser.Status != checkOK {
+		return Check{Name: check.Name, Status: checkUnknown, Message: "the sign-in cannot be checked without the browser", Advice: browser.Advice}
 	}
 	var selectors []SelectorMatch
 	var saved []string

@@ -26,6 +26,7 @@ type LaunchOptions struct {
 // Process is a Chrome that Launch started. It outlives its parent unless it is killed.
 type Process struct {
 	process *os.Process
+	profile string
 	exited  chan struct{}
 }
 
@@ -50,7 +51,7 @@ func Launch(ctx context.Context, options LaunchOptions) (*Process, error) {
 	if err := command.Start(); err != nil {
 		return nil, fmt.Errorf("starting Chrome: %w", err)
 	}
-	p := &Process{process: command.Process, exited: make(chan struct{})}
+	p := &Process{process: command.Process, profile: options.Profile, exited: make(chan struct{})}
 	go func() {
 		_ = command.Wait()
 		close(p.exited)
@@ -93,6 +94,12 @@ func (p *Process) Kill() {
 	select {
 	case <-p.exited:
 	case <-time.After(askTimeout):
+	}
+	// Killed, it cannot remove the temporary folder of its socket itself.
+	if socket, err := os.Readlink(filepath.Join(p.profile, "SingletonSocket")); err == nil {
+		for _, name := range []string{"SingletonSocket", "SingletonCookie", ""} {
+			_ = os.Remove(filepath.Join(filepath.Dir(socket), name))
+		}
 	}
 }
 

@@ -31,6 +31,9 @@ func TestDemoUsesNoSettingsAndLeavesOnlyItsAnswer(t *testing.T) {
 	if _, err := os.Stat(home); err == nil {
 		t.Error("the user's home was touched")
 	}
+	if left, _ := os.ReadDir(temp); len(left) != 1 || !strings.HasPrefix(result.Artifacts[0].Path, filepath.Join(temp, left[0].Name())) {
+		t.Errorf("it left %v", left)
+	}
 	commands, _ := filepath.Glob("/proc/*/cmdline")
 	for _, path := range commands {
 		if line, _ := os.ReadFile(path); strings.Contains(string(line), temp) {
