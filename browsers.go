@@ -109,6 +109,8 @@ func (c *Client) ownerOf(ctx context.Context, browser *cdp.Browser, l lease.Leas
 		return lease.Theirs // Nothing says any more what it showed.
 	case err != nil:
 		return lease.OwnerUnknown
+	case url == l.Showed && r.Clock.Started.Wall.IsZero():
+		r = &session.Record{ID: r.ID, URL: url, Anchor: session.Anchor{Latest: true}} // Its session never got as far as to use it.
 	case recovery.Moved(profile, url, r.URL), r.URL != "" && !profile.Shows(url, r.URL):
 		return lease.Theirs
 	}
@@ -141,7 +143,7 @@ func (p place) discard(ctx context.Context, profile *provider.Profile, l lease.L
 	// Whatever fails here leaves the lease for a sweep.
 	switch probe := cdp.ProbeTabAlive(ctx, p.browser, l.TargetID); probe.Liveness {
 	case cdp.Alive:
-		if where, _ := profile.Locate(probe.URL); where == provider.Elsewhere || (where == provider.Conversation && !profile.Shows(probe.URL, conversation)) {
+		if where, _ := profile.Locate(probe.URL); where == provider.Elsewhere || (where == provider.Conversation && probe.URL != l.Showed && !profile.Shows(probe.URL, conversation)) {
 			_ = p.pool.Drop(ctx, l)
 		} else {
 			_, _ = p.pool.Close(ctx, l)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -160,6 +161,34 @@ func TestInterruptedBeforeTheClick(t *testing.T) {
 	requireFailure(t, client.Show(w.Ctx, abandoned.SessionID), ledger.NeverSent, session.Failed)
 	if sent, open := len(w.Site.Prompts()), len(w.TabIDs())-tabs; sent != 1 || open != 1 {
 		t.Errorf("got %d prompts and %d tabs, want one of each", sent, open)
+	}
+}
+
+func TestPooledTabThatASendNeverUsedIsStillOurs(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	w.Site.Auto(echoFirstWord)
+	client := w.Client()
+	for _, ending := range []string{"failed", "killed"} {
+		pooled := client.Query(w.Ctx, webai.Request{Prompt: "before " + ending}, webai.Options{})
+		requireAnswer(t, pooled, "Got before.")
+		if ending == "failed" {
+			w.Proxy.Fail("Page.navigate")
+			requireFailure(t, client.Send(w.Ctx, webai.Request{Prompt: ending}, webai.Options{}), ledger.Unreachable, session.Failed)
+			w.Proxy.Fail()
+		} else {
+			w.Proxy.Stall("Page.navigate")
+			calls, send := len(w.Proxy.Calls()), w.Start("send", ending)
+			w.Must(w.Proxy.Wait(w.Ctx, func() bool {
+				return slices.ContainsFunc(w.Proxy.Calls()[calls:], func(call fixtures.Call) bool { return call.Method == "Page.navigate" })
+			}))
+			send.Kill()
+			w.Proxy.Stall()
+		}
+		_, err := w.Client(func(c *webai.Config) { c.Tabs.PoolTTL = 0 }).Reconcile(w.Ctx)
+		if probe := w.Probe(pooled.TargetID); err != nil || probe.Liveness != cdp.Gone {
+			t.Errorf("after a send that %s, the tab is %v: %v", ending, probe, err)
+		}
 	}
 }
 

@@ -127,6 +127,7 @@ func (p *Pool) checkOut(ctx context.Context, pooled Lease, probe cdp.Probe, rese
 			return leases
 		}
 		p.giveTo(reservation.SessionID)(&leases[at])
+		leases[at].Showed = probe.URL
 		taken = leases[at]
 		return slices.Delete(leases, reserved, reserved+1)
 	})

@@ -38,6 +38,8 @@ type Lease struct {
 	Vendor    string    `json:"vendor"`
 	State     State     `json:"state"`
 	Since     time.Time `json:"since"` // when it entered the state, or last asked for its turn
+	// Showed is the URL that a pooled tab had when it was checked out, and has until its new session navigates it.
+	Showed string `json:"showed,omitempty"`
 	// Unknown counts the sweeps in a row that could not tell whether the tab is open.
 	Unknown      int       `json:"unknown,omitempty"`
 	UnknownSince time.Time `json:"unknownSince,omitzero"`
