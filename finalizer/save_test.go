@@ -144,10 +144,10 @@ func TestSaveWritesFilesAndIndex(t *testing.T) {
 			s.Error(diff)
 		}
 		var listed struct {
-		SessionID, URL string
-		Artifacts      []session.Artifact
-		Missing        []string
-	}
+			SessionID, URL string
+			Artifacts      []session.Artifact
+			Missing        []string
+		}
 		if err := json.Unmarshal([]byte(s.read(manifestName)), &listed); err != nil || len(listed.Artifacts) != 4 || len(r.Ledger) > 0 {
 			s.Fatalf("the manifest is %+v (%v), and the warnings %q", listed, err, r.Ledger.Warnings())
 		}
