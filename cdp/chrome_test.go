@@ -114,6 +114,22 @@ func TestRealChrome(t *testing.T) {
 			t.Errorf("sealed: %t; %d bytes, with %v", sealed, len(got), err)
 		}
 	})
+	t.Run("another host's file arrives, and streams if that allows CORS", func(t *testing.T) {
+		other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Access-Control-Allow-Origin", r.URL.Query().Get("allow"))
+			w.Header().Set("Content-Type", "text/csv")
+			w.Header().Set("Content-Length", strconv.Itoa(len(content)))
+			_, _ = w.Write(content)
+		}))
+		defer other.Close()
+		for allow, streams := range map[string]bool{"*": true, "": false} {
+			response := must(tab.Download(ctx, other.URL+"/?allow="+allow, false))(t)
+			got, err := io.ReadAll(response.Body)
+			if _ = response.Body.Close(); err != nil || !bytes.Equal(got, content) || (streams && response.Size < 0) {
+				t.Errorf("allowing %q: %d bytes of a stated %d, with %v", allow, len(got), response.Size, err)
+			}
+		}
+	})
 	t.Run("a download that fails says so", func(t *testing.T) {
 		for _, address := range []string{"/cut?sized", "/cut", "/missing", blob + "0"} {
 			if got, err := download(address, true); !errors.Is(err, cdp.ErrFetch) {

@@ -114,6 +114,9 @@ func (t *Tab) intercept(caller context.Context, address string, cookies bool) (*
 	}
 	if paused.ResponseErrorReason != "" {
 		abort()
+		if !cookies {
+			return nil, nil // The host may merely not allow CORS.
+		}
 		return nil, fmt.Errorf("%w: %s", ErrFetch, paused.ResponseErrorReason)
 	}
 	response := &Response{Status: int(paused.ResponseStatusCode), Header: http.Header{}}

@@ -8,7 +8,8 @@
      * @param {{url: string, credentials: RequestCredentials}} request
      */
     async request({ url, credentials }) {
-      await fetch(url, { mode: 'no-cors', credentials, cache: 'no-store' });
+      // Chrome hides the headers of another host's reply unless that is asked for as CORS.
+      await fetch(url, { mode: credentials === 'omit' ? 'cors' : 'no-cors', credentials, cache: 'no-store' });
     },
 
     /**
