@@ -151,7 +151,7 @@ func statusOf(code ledger.Code, state session.State) Status {
 // brief is a session as it stands, without its texts.
 func (c *Client) brief(r *session.Record) Result {
 	result := Result{
-		OK: true, State: r.State, SessionID: r.ID, Vendor: r.Vendor, URL: r.URL, TargetID: r.TargetID, Strategy: r.Strategy,
+		OK: true, State: r.State, SessionID: r.ID, Vendor: r.Vendor, URL: r.Address(), TargetID: r.TargetID, Strategy: r.Strategy,
 		Model: r.Chosen.Model, Effort: r.Chosen.Effort, Tool: r.Chosen.Tool,
 		Artifacts: []session.Artifact{}, Warnings: append(r.Ledger.Warnings(), c.config.Warnings...), Observations: r.Ledger,
 		Title: r.Title, Label: r.Options.Label, Account: r.Browser.Account, Node: r.Browser.Node,

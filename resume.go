@@ -43,7 +43,7 @@ func (c *Client) successor(ctx context.Context, id string, options Options) (*se
 		return old, nil
 	case old.State == session.Cancelled, !old.WasSent():
 		return nil, ledger.Fail(ledger.Invalid, "session %s was stopped or never sent, so it has no answer to fetch", old.ID).Hint("Send the prompt again.")
-	case old.URL == "":
+	case old.Address() == "":
 		return nil, ledger.Fail(ledger.Invalid, "the conversation of session %s never had a URL", old.ID).Hint("Look for it in your history, and finalize it with webai adopt URL.")
 	}
 	profile, err := c.Profile(old.Vendor)
@@ -61,7 +61,7 @@ func (c *Client) successor(ctx context.Context, id string, options Options) (*se
 	}
 	r := c.blank(profile, state, options)
 	r.Predecessor, r.Parent, r.Title, r.Options = old.ID, old.Parent, old.Title, options.keep(old.Options)
-	r.Browser, r.URL, r.Anchor, r.Chosen = old.Browser, old.URL, old.Anchor, old.Chosen
+	r.Browser, r.URL, r.Anchor, r.Chosen = old.Browser, old.Address(), old.Anchor, old.Chosen
 	r.Continued, r.CutSize = old.Continued, old.CutSize
 	r.Clock.Budget, r.Clock.Idle = max(r.Clock.Budget, old.Clock.Budget), max(r.Clock.Idle, old.Clock.Idle)
 	r.Clock.Start(now())

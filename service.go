@@ -151,7 +151,7 @@ func (c *Client) stray(r *session.Record) bool {
 		return ours && !c.watched(r)
 	case r.Browser.Account != c.here.Account:
 		return false
-	case r.URL == "" && r.Clock.BudgetLeft(now()) > 0:
+	case r.Address() == "" && r.Clock.BudgetLeft(now()) > 0:
 		return false // Only its own tab can name the conversation, and its node may yet come back.
 	}
 	return r.Claim.Stale(wall()) || (ours && !c.watched(r))

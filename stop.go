@@ -85,8 +85,10 @@ func (k *call) stop(ctx context.Context, r *session.Record) (*session.Record, er
 			defer page.Detach()
 			err = press(page)
 		}
-	} else if err = errors.New("there is no tab of its own to press it in"); r.URL != "" && v.Liveness != cdp.Unknown {
-		err = at.withScratch(ctx, profile, r.URL, func(page *provider.Page) error { return errors.Join(page.Navigate(ctx, r.URL), press(page)) })
+	} else if err = errors.New("there is no tab of its own to press it in"); r.Address() != "" && v.Liveness != cdp.Unknown {
+		err = at.withScratch(ctx, profile, r.Address(), func(page *provider.Page) error {
+			return errors.Join(page.Navigate(ctx, r.Address()), press(page))
+		})
 	}
 	return c.noteStop(ctx, r, err)
 }

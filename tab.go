@@ -125,6 +125,9 @@ func (w *work) noteTab(ctx context.Context, browser session.Browser, resolution 
 	}
 	return w.h.Update(ctx, func(r *session.Record) error {
 		r.Browser, r.TargetID, r.Strategy = browser, target, string(w.strategy)
+		if resolution.Strategy != recovery.ExistingTab {
+			r.URL = r.Address()
+		}
 		monitor.NoteTab(r, cdp.Alive, wall())
 		if resolution.Cause != nil {
 			r.Emit(wall(), session.EventTabRecovered, "reloaded: "+resolution.Cause.Error())

@@ -102,7 +102,7 @@ func (w *work) watch(ctx context.Context) error {
 		switch err := w.watcher.Run(ctx, page); {
 		case ctx.Err() != nil && err != nil:
 			return context.Cause(ctx)
-		case ledger.Is(err, ledger.TargetMismatch) && w.options.Navigate && w.h.Record().URL != "" && w.strategy != recovery.NewTab:
+		case ledger.Is(err, ledger.TargetMismatch) && w.options.Navigate && w.h.Record().Address() != "" && w.strategy != recovery.NewTab:
 			w.dropPage()
 			w.resolving.Moved = true
 		case ledger.Is(err, ledger.LayoutUnknown):

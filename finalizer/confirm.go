@@ -32,6 +32,9 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 	if request.PromptID != "" {
 		anchor.PromptID = request.PromptID
 	}
+	if request.Promised != "" && r.URL == "" {
+		anchor.Promised = request.Promised
+	}
 	shown := false
 	if w.look.Turn != nil {
 		prompt, err := w.Session.Text(ctx, session.PromptText)
@@ -48,7 +51,7 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 		return next{}, w.Profile.Mismatch(page.TargetID(), w.look.URL, r.URL)
 	case shown && named && (taken || w.look.Turn.Size > 0):
 		return next{}, w.sent(ctx, provider.Pin(anchor, w.look.Turn), request)
-	case anchor.PromptID != r.Anchor.PromptID:
+	case anchor.PromptID != r.Anchor.PromptID, anchor.Promised != r.Anchor.Promised:
 		return next{}, w.Session.Update(ctx, func(r *session.Record) error { r.Anchor = anchor; return nil })
 	case refusal != nil:
 		return w.refused(ctx, refusal, request)
@@ -77,7 +80,7 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 }
 
 func (w *Watcher) sent(ctx context.Context, anchor session.Anchor, request provider.Submission) error {
-	w.doubtSince, anchor.Entry = time.Time{}, ""
+	w.doubtSince, anchor.Entry, anchor.Promised = time.Time{}, "", ""
 	return w.Session.Update(ctx, func(r *session.Record) error {
 		now := w.Session.Now()
 		r.Anchor, r.URL = anchor, w.look.URL

@@ -61,6 +61,8 @@ type API struct {
 		Path string `toml:"path,omitempty" json:"path" check:"regexp"`
 		ID   string `toml:"id,omitempty" json:"id"`
 		Text string `toml:"text,omitempty" json:"text"`
+		// Names has the field of the reply's events that holds the conversation's id, and the route of its page.
+		Names Route `toml:"names,omitempty" json:"names,omitzero"`
 	} `toml:"submit,omitempty" json:"submit"`
 	Token  Route `toml:"token,omitempty" json:"token"`
 	Status struct {

@@ -27,7 +27,8 @@ type Submission struct {
 	Pending  bool
 	Status   int
 	PromptID string
-	Altered  bool // the request held another text than was typed
+	Altered  bool   // the request held another text than was typed
+	Promised string // the lasting URL that the reply names, which the page may take long to show
 }
 
 // Accepted reports whether the site answered the request with success.
@@ -64,6 +65,7 @@ type submitWatch struct {
 	started bool
 	id      network.RequestID
 	seen    Submission
+	reply   opening
 }
 
 func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, error) {
@@ -73,10 +75,15 @@ func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, er
 	}
 	w := &submitWatch{profile: p.Profile, path: path, prompt: strings.TrimSpace(prompt)}
 	offs := []func(){
+		cdp.On(p.tab, network.DataReceived, w.reply.add),
 		cdp.On(p.tab, network.RequestWillBeSent, w.request),
 		cdp.On(p.tab, network.ResponseReceived, func(reply network.EventResponseReceived) {
-			if reply.Response != nil {
-				w.settle(reply.RequestID, int(reply.Response.Status))
+			if reply.Response == nil {
+				return
+			}
+			// Only the prompt's id can prove that the conversation, once reopened, is the right one.
+			if seen := w.settle(reply.RequestID, int(reply.Response.Status)); seen.Accepted() && seen.PromptID != "" && p.Profile.API.Submit.Names.Field != "" {
+				go w.reply.listen(ctx, p.tab, reply.RequestID)
 			}
 		}),
 		cdp.On(p.tab, network.LoadingFailed, func(failure network.EventLoadingFailed) { w.settle(failure.RequestID, 0) }),
@@ -127,12 +134,15 @@ func (w *submitWatch) request(event network.EventRequestWillBeSent) {
 	}
 }
 
-func (w *submitWatch) settle(id network.RequestID, status int) {
+// settle returns the submission if the request is that one's.
+func (w *submitWatch) settle(id network.RequestID, status int) Submission {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if id == w.id && w.seen.Pending {
-		w.seen.Pending, w.seen.Status = false, status
+	if id != w.id || !w.seen.Pending {
+		return Submission{}
 	}
+	w.seen.Pending, w.seen.Status = false, status
+	return w.seen
 }
 
 // Submission returns what this Page has seen of its own submit so far.
@@ -142,6 +152,9 @@ func (p *Page) Submission() Submission {
 	}
 	p.request.mu.Lock()
 	defer p.request.mu.Unlock()
+	if p.request.seen.Promised == "" {
+		p.request.seen.Promised = p.Profile.promised(p.request.reply.text())
+	}
 	return p.request.seen
 }
 

@@ -86,7 +86,11 @@ func retryAfter(header string) time.Duration {
 // route fills in a route's {id} from the conversation's URL, and its other names from pairs of name and value.
 func (p *Profile) route(template, conversation string, pairs ...string) string {
 	_, id := p.Locate(conversation)
-	pairs = append(pairs, "{id}", id)
+	return fill(template, append(pairs, "{id}", id)...)
+}
+
+// fill puts escaped values in place of their names.
+func fill(template string, pairs ...string) string {
 	for at := 1; at < len(pairs); at += 2 {
 		pairs[at] = strings.ReplaceAll(url.QueryEscape(pairs[at]), "+", "%20")
 	}

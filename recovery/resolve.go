@@ -91,11 +91,11 @@ func (r *Resolver) Resolve(ctx context.Context, record *session.Record, options 
 	case reportMismatch:
 		return Resolution{}, r.Profile.Mismatch(v.TargetID, v.URL, record.URL)
 	case attach:
-		resolution, err = r.attach(ctx, record, v.TargetID, r.Pool.Unused(v.URL))
+		resolution, err = r.attach(ctx, record, v.TargetID, v.URL, r.Pool.Unused(v.URL))
 	case reopen:
 		resolution, err = r.reopen(ctx, record, v, Recovered, false)
 	case replace:
-		if record.URL == "" {
+		if record.Address() == "" {
 			return Resolution{}, ledger.Fail(ledger.CommitUnverified, "the conversation has no URL yet, so it cannot be reopened")
 		}
 		resolution, err = r.reopen(ctx, record, v, NewTab, !v.Moved && !options.Moved)
@@ -110,7 +110,7 @@ func (r *Resolver) Resolve(ctx context.Context, record *session.Record, options 
 func (r *Resolver) reopen(ctx context.Context, record *session.Record, old Verdict, strategy Strategy, closeOld bool) (Resolution, error) {
 	var err error
 	switch {
-	case record.URL == "":
+	case record.Address() == "":
 		return Resolution{}, ErrNoURL
 	case closeOld:
 		_, err = r.Pool.Close(ctx, old.lease)
@@ -124,17 +124,20 @@ func (r *Resolver) reopen(ctx context.Context, record *session.Record, old Verdi
 	if err != nil {
 		return Resolution{}, err
 	}
-	resolution, err := r.attach(ctx, record, fresh.TargetID, true)
+	resolution, err := r.attach(ctx, record, fresh.TargetID, "", true)
 	resolution.Strategy = strategy
 	return resolution, err
 }
 
 // attach reloads a tab that has crashed or hangs, and loads the conversation into a blank one.
-func (r *Resolver) attach(ctx context.Context, record *session.Record, targetID string, blank bool) (Resolution, error) {
+func (r *Resolver) attach(ctx context.Context, record *session.Record, targetID, shows string, blank bool) (Resolution, error) {
 	resolution := Resolution{Strategy: ExistingTab}
 	page, err := provider.Attach(ctx, r.Browser, targetID, r.Profile)
 	if errors.Is(err, cdp.ErrCrashed) || errors.Is(err, cdp.ErrHung) {
 		resolution = Resolution{Strategy: Recovered, Cause: err}
+		if place, _ := r.Profile.Locate(shows); place == provider.Passing && record.URL == "" {
+			blank = true // A passing URL does not outlast a reload.
+		}
 		if err = r.Browser.Revive(ctx, targetID); err == nil {
 			page, err = provider.Attach(ctx, r.Browser, targetID, r.Profile)
 		}
@@ -142,10 +145,10 @@ func (r *Resolver) attach(ctx context.Context, record *session.Record, targetID 
 	if err != nil {
 		return resolution, err
 	}
-	if blank && record.URL != "" {
+	if blank && record.Address() != "" {
 		resolution.Strategy = Recovered
 		// A page that does not load is for the watcher to report: the tab itself is well.
-		if err := page.Navigate(ctx, record.URL); err != nil && !errors.Is(err, cdp.ErrNotLoaded) {
+		if err := page.Navigate(ctx, record.Address()); err != nil && !errors.Is(err, cdp.ErrNotLoaded) {
 			page.Detach()
 			return resolution, err
 		}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -49,6 +50,9 @@ type Record struct {
 	events []Event
 	texts  map[Text]string
 }
+
+// Address is where the conversation can be reopened, or empty if that is not known.
+func (r *Record) Address() string { return cmp.Or(r.URL, r.Anchor.Promised) }
 
 // Options are what the sender asked for. They stay with the session.
 type Options struct {
@@ -108,6 +112,8 @@ type Anchor struct {
 	Before []string `json:"before,omitempty"`
 	// Entry names the tab's document and history entry at the submit.
 	Entry string `json:"entry,omitempty"`
+	// Promised is the URL that the site's reply to the submit named, until the page shows its own.
+	Promised string `json:"promised,omitempty"`
 	// Latest stands for the conversation's last prompt, until a look has pinned that down.
 	Latest bool `json:"latest,omitempty"`
 }
