@@ -23,6 +23,9 @@ func (c insider) Serve(hooks inside.Hooks) {
 	c.hooks, c.serving, c.holder.Service = hooks, true, true
 }
 
+// Share gives a command the fleet's storage, as Serve does for a service.
+func (c insider) Share(storage inside.Storage) { c.hooks.Storage = storage }
+
 // Database returns the store's database, for a job queue to share, and whether it is PostgreSQL.
 func (c insider) Database(ctx context.Context) (db *sql.DB, postgres bool, err error) {
 	db, err = c.store.DB(ctx)

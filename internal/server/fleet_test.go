@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/finalizer"
 	"github.com/webai-cli/webai/fixtures"
 	"github.com/webai-cli/webai/internal/testworld"
 )
@@ -134,6 +136,30 @@ func TestFleetRoutesBySiteAndAccount(t *testing.T) {
 	f.node("c", "ann")
 	if result := bob.expectAnswer(followUp, "Answer to more"); result.Node != "c" {
 		t.Errorf("the follow-up went to %s", result.Node)
+	}
+}
+
+func TestFleetUpkeepReachesSharedStorage(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	f.Site.Auto(echo)
+	shared := t.TempDir()
+	f.bucket = "file://" + shared
+	a, _ := f.node("a", "team")
+	for _, with := range [][]string{nil, {"--artifacts", f.bucket}} {
+		prompt := fmt.Sprint("with ", len(with))
+		id := a.submit(`{"prompt":"` + prompt + `"}`)
+		a.expectAnswer(id, "Answer to "+prompt)
+		// The commands run in a home that has none of the files.
+		if _, exit := f.Run(append([]string{"sessions", "verify", id}, with...)...); (exit == 0) != (with != nil) {
+			t.Errorf("verify %v exited with %d", with, exit)
+		}
+		if result, exit := f.Run(append([]string{"sessions", "delete", id}, with...)...); exit != 0 {
+			t.Fatal(result.Err())
+		}
+		if _, err := os.Stat(filepath.Join(shared, finalizer.Folder(id))); os.IsNotExist(err) != (with != nil) {
+			t.Errorf("after delete %v, the shared folder gives %v", with, err)
+		}
 	}
 }
 
