@@ -7,9 +7,11 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/fixtures"
 	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/testworld"
+	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
 
@@ -61,4 +63,26 @@ func TestSessionsOutliveTheService(t *testing.T) {
 	for id, prompt := range map[string]string{first: "first", second: "second", third: "third"} {
 		serve.expectAnswer(id, "Answer to "+prompt)
 	}
+}
+
+func TestTheServiceTakesOverFromAFrozenPoll(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	w.Env = []string{"WEBAI_HEARTBEAT_S=1"}
+	client := w.Client()
+	sent, reply := w.Send(client, webai.Request{Prompt: "frozen"}, webai.Options{})
+	// The poll comes first, or the claim might be that of the service's own look.
+	poll := w.Start("poll", "--session", sent.SessionID)
+	must(t, w.Proxy.Wait(w.Ctx, func() bool {
+		attended, _ := client.Inside(inside.Pass).Attended(w.Ctx, sent.SessionID)
+		return attended
+	}))
+	serve := startProcess(t, w)
+	must(t, poll.Process.Signal(syscall.SIGSTOP))
+	awaitEvent(w, client, sent.SessionID, string(ledger.WatcherReplaced))
+	if exit := poll.Wait(); exit != -1 {
+		t.Errorf("the frozen poll exited with %d, and was not killed", exit)
+	}
+	echo(reply)
+	serve.expectAnswer(sent.SessionID, "Answer to frozen")
 }

@@ -138,3 +138,28 @@ func TestJobsKeepTheirOrderThroughAnOutageAndARestart(t *testing.T) {
 		t.Errorf("the site got %v", got)
 	}
 }
+
+func TestAJobWaitsOutTheBreaker(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	w.Site.Auto(echo)
+	w.Site.Set(func(o *fixtures.Options) { o.Limited = true })
+	client := w.Client()
+	s := startService(t, client, Config{})
+	for _, id := range []string{s.submit(`{"prompt":"a"}`), s.submit(`{"prompt":"b"}`), s.submit(`{"prompt":"c"}`)} {
+		if got := s.call("GET", "/v1/sessions/"+id+"?wait=2m", ""); !ledger.Is(got.Err(), ledger.RateLimited) {
+			t.Fatalf("under a limit, got %s", got.body)
+		}
+	}
+	w.Site.Set(func(o *fixtures.Options) { o.Limited = false })
+	held := s.submit(`{"prompt":"held"}`)
+	for log := []byte(nil); !strings.Contains(string(log), "session="+held+" state=queued code="+string(ledger.RateLimited)); log, _ = os.ReadFile(s.log) {
+		if got := s.call("GET", "/v1/sessions/"+held+"?wait=50ms", ""); got.Status != webai.StatusQueued || w.Ctx.Err() != nil {
+			t.Fatalf("under the hold, got %s", got.body)
+		}
+	}
+	s.expectAnswer(s.submit(`{"prompt":"other","vendor":"claude"}`), "Answer to other")
+	_, err := client.Login(w.Ctx, "chatgpt")
+	must(t, err)
+	s.expectAnswer(held, "Answer to held")
+}
