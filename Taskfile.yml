@@ -20,8 +20,10 @@ tasks:
     cmd: scripts/with-chrome go test ./...
 
   test:fleet:
-    desc: Run the store's and the service's tests on a throwaway PostgreSQL
-    cmd: scripts/with-chrome scripts/with-postgres go test -tags fleet ./internal/store/... ./internal/server/...
+    desc: Run the store's and the fleet's tests on a throwaway PostgreSQL
+    cmds:
+      - scripts/with-postgres go test -tags fleet ./internal/store
+      - scripts/with-chrome scripts/with-postgres go test -tags fleet -run TestFleet ./internal/server
 
   lint:
     desc: Lint the Go code and type-check the page scripts
