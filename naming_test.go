@@ -1,7 +1,6 @@
 package webai_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/webai-cli/webai"
@@ -60,9 +59,7 @@ func TestReplyThatStillStreamsNamesTheConversation(t *testing.T) {
 		w.Site.Set(func(o *fixtures.Options) { o.Stream.Until = events })
 		query := w.Start("query", "--json", "streaming")
 		reply := w.Reply()
-		w.Must(w.Proxy.Wait(w.Ctx, func() bool {
-			return slices.ContainsFunc(w.Proxy.Calls(), func(call fixtures.Call) bool { return call.Method == "Network.streamResourceContent" })
-		}))
+		w.Must(w.Proxy.Wait(w.Ctx, func() bool { return w.Proxy.Called("Network.streamResourceContent", 0) }))
 		if named {
 			events <- struct{}{}
 			untilPromised(t, w, client)

@@ -197,7 +197,7 @@ func TestSecondPollerTakesOverFromADeadOne(t *testing.T) {
 	calls := len(w.Proxy.Calls())
 	following := client.Poll(w.Ctx, sent.SessionID, webai.Options{Wait: 300 * time.Millisecond})
 	requireFailure(t, following, ledger.PollTimeout, session.Sent)
-	if slices.ContainsFunc(w.Proxy.Calls()[calls:], func(call fixtures.Call) bool { return call.Method == "Target.attachToTarget" }) {
+	if w.Proxy.Called("Target.attachToTarget", calls) {
 		t.Error("the second poller attached while the first was alive")
 	}
 	first.Kill()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -180,7 +179,7 @@ func TestPooledTabThatASendNeverUsedIsStillOurs(t *testing.T) {
 			w.Proxy.Stall("Page.navigate")
 			calls, send := len(w.Proxy.Calls()), w.Start("send", ending)
 			w.Must(w.Proxy.Wait(w.Ctx, func() bool {
-				return slices.ContainsFunc(w.Proxy.Calls()[calls:], func(call fixtures.Call) bool { return call.Method == "Page.navigate" })
+				return w.Proxy.Called("Page.navigate", calls)
 			}))
 			send.Kill()
 			w.Proxy.Stall()
