@@ -33,6 +33,9 @@ tasks:
 
   lint:go:
     desc: Lint the Go code
+    env:
+      # A shared cache replays another checkout's paths, which the exclusions do not match.
+      GOLANGCI_LINT_CACHE: "{{.ROOT_DIR}}/.task/lint"
     cmd: golangci-lint run
 
   lint:js:
