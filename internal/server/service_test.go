@@ -146,14 +146,21 @@ func TestAJobWaitsOutTheBreaker(t *testing.T) {
 	w.Site.Set(func(o *fixtures.Options) { o.Limited = true })
 	client := w.Client()
 	s := startService(t, client, Config{})
+	logged := func(text string) bool {
+		log, _ := os.ReadFile(s.log)
+		return strings.Contains(string(log), text)
+	}
 	for _, id := range []string{s.submit(`{"prompt":"a"}`), s.submit(`{"prompt":"b"}`), s.submit(`{"prompt":"c"}`)} {
-		if got := s.call("GET", "/v1/sessions/"+id+"?wait=2m", ""); !ledger.Is(got.Err(), ledger.RateLimited) {
-			t.Fatalf("under a limit, got %s", got.body)
+		// A session shows as ended just before its worker tells the breaker, and is logged after.
+		for counted := false; !counted; counted = logged(`msg="session ended" session=` + id) {
+			if got := s.call("GET", "/v1/sessions/"+id+"?wait=2m", ""); !ledger.Is(got.Err(), ledger.RateLimited) || w.Ctx.Err() != nil {
+				t.Fatalf("under a limit, got %s", got.body)
+			}
 		}
 	}
 	w.Site.Set(func(o *fixtures.Options) { o.Limited = false })
 	held := s.submit(`{"prompt":"held"}`)
-	for log := []byte(nil); !strings.Contains(string(log), "session="+held+" state=queued code="+string(ledger.RateLimited)); log, _ = os.ReadFile(s.log) {
+	for waits := false; !waits; waits = logged("session=" + held + " state=queued code=" + string(ledger.RateLimited)) {
 		if got := s.call("GET", "/v1/sessions/"+held+"?wait=50ms", ""); got.Status != webai.StatusQueued || w.Ctx.Err() != nil {
 			t.Fatalf("under the hold, got %s", got.body)
 		}
