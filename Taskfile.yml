@@ -49,6 +49,10 @@ tasks:
       - test node_modules/.package-lock.json -nt package-lock.json
     cmd: npm ci --no-audit --no-fund
 
+  compat:
+    desc: Check that no change to the Go API breaks a program written against the release
+    cmd: go run ./internal/tools/compat 553372c
+
   bench:
     desc: Run the benchmarks
     cmd: scripts/with-chrome go test -p 1 -run '^$' -bench . -benchmem ./...
@@ -72,6 +76,7 @@ tasks:
     desc: Run all that CI runs
     cmds:
       - task: lint
+      - task: compat
       - task: test
       - task: mutate
       - task: test:fleet
