@@ -28,6 +28,7 @@ linters:
             - "!${config-path}/finalizer/**"
             - "!${config-path}/monitor/**"
             - "!${config-path}/internal/store/**"
+            - "!${config-path}/internal/blob/**"
             - "!${config-path}/internal/server/**"
             - "!${config-path}/cmd/webai/**"
             - "!${config-path}/*.go"

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/blob"
 	"github.com/webai-cli/webai/internal/inside"
-	"github.com/webai-cli/webai/internal/server/storage"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -18,7 +18,7 @@ func (a *app) withStorage(command *cobra.Command, act action) *cobra.Command {
 	address := command.Flags().String("artifacts", "", "in a fleet, the `URL` of the shared storage, as given to serve")
 	command.Run = a.do(func(ctx context.Context, client *webai.Client, args []string) error {
 		if *address != "" {
-			shared, err := storage.Open(ctx, *address)
+			shared, err := blob.Open(ctx, *address)
 			if err != nil {
 				return err
 			}

@@ -20,9 +20,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/internal/blob"
 	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/server/queue"
-	"github.com/webai-cli/webai/internal/server/storage"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -142,7 +142,7 @@ func (s *Server) lock(context.Context) error {
 func (s *Server) openQueue(ctx context.Context) (err error) {
 	hooks := inside.Hooks{Probed: s.metrics.probed}
 	if s.config.Artifacts != "" {
-		if hooks.Storage, err = storage.Open(ctx, s.config.Artifacts); err != nil {
+		if hooks.Storage, err = blob.Open(ctx, s.config.Artifacts); err != nil {
 			return err
 		}
 	} else if s.client.Inside(inside.Pass).Node() != "" {

@@ -1,8 +1,5 @@
-// Package storage keeps a fleet's artifacts in a shared folder or an S3-compatible bucket.
-//
-// It takes only the request signer from the AWS SDK: gocloud.dev/blob with its
-// S3 driver would add 11 MB to the memory of every waiting poll.
-package storage
+// Package blob keeps a fleet's artifacts in a shared folder or an S3-compatible bucket.
+package blob
 
 import (
 	"context"
@@ -13,17 +10,24 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/webai-cli/webai/internal/inside"
 	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/ledger"
 )
+
+// Storage keeps files under slash-separated keys.
+type Storage interface {
+	Put(ctx context.Context, key string, content io.Reader) error
+	Get(ctx context.Context, key string, into io.Writer) error
+	// Delete removes all files whose keys begin with the prefix.
+	Delete(ctx context.Context, prefix string) error
+}
 
 func invalid(format string, args ...any) error {
 	return ledger.Fail(ledger.Invalid, "--artifacts: "+format, args...).Hint("Give file:///shared/folder, or s3://bucket/prefix?region=REGION&endpoint=URL.")
 }
 
 // Open fails now, rather than at the first answer, if the storage cannot be reached.
-func Open(ctx context.Context, address string) (inside.Storage, error) {
+func Open(ctx context.Context, address string) (Storage, error) {
 	where, err := url.Parse(address)
 	switch {
 	case err == nil && where.Scheme == "s3" && where.Host != "" && where.User == nil:
