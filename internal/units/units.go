@@ -4,13 +4,11 @@ package units
 
 import (
 	"embed"
-	"encoding/xml"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"text/template"
 	"unicode"
 	"unicode/utf8"
 )
@@ -41,24 +39,22 @@ func Generate(kind, binary string, flags []string) ([]File, error) {
 		return nil, fmt.Errorf("systemd runs no program with a quote or a backslash in its path, as %s has", binary)
 	}
 	spell := map[string]func([]string) string{"systemd": systemdLine, "launchd": plistStrings, "cron": cronLine}[kind]
-	names, err := fs.Glob(templates, kind+"/*")
+	command := func(words ...string) string { return spell(slices.Concat([]string{binary}, words, flags)) }
+	units, err := template.New("").Funcs(template.FuncMap{"webai": command}).ParseFS(templates, kind+"/*")
+	if err != nil {
+		return nil, err
+	}
 	var files []File
-	for _, name := range names {
-		source, err := templates.ReadFile(name)
-		if err != nil {
+	for _, unit := range units.Templates() {
+		var text strings.Builder
+		if err := unit.Execute(&text, nil); err != nil {
 			return nil, err
 		}
-		text := commandMark.ReplaceAllStringFunc(string(source), func(mark string) string {
-			return spell(slices.Concat([]string{binary}, strings.Fields(commandMark.FindStringSubmatch(mark)[1]), flags))
-		})
-		files = append(files, File{path.Base(name), text})
+		files = append(files, File{unit.Name(), text.String()})
 	}
-	return files, err
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return files, nil
 }
-
-// commandMark stands in for text/template, whose reflection keeps the linker from
-// dropping unused methods and so costs every process megabytes of memory.
-var commandMark = regexp.MustCompile(`\{\{webai (.*?)\}\}`)
 
 var plain = regexp.MustCompile(`^[\w/.:-]+$`)
 
@@ -88,9 +84,7 @@ func cronLine(words []string) string {
 
 func plistStrings(words []string) string {
 	for at, word := range words {
-		var text strings.Builder
-		_ = xml.EscapeText(&text, []byte(word)) // A Builder never fails.
-		words[at] = "<string>" + text.String() + "</string>"
+		words[at] = "<string>" + template.HTMLEscapeString(word) + "</string>"
 	}
 	return strings.Join(words, "\n\t\t")
 }
