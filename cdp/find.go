@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
+
+	"github.com/go-rod/rod/lib/launcher"
 )
 
 // FindChrome returns the path of the browser that the setting names or, if it
@@ -19,37 +20,28 @@ func FindChrome(setting string) (string, error) {
 		}
 		return path, nil
 	}
-	names := []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"}
-	for _, candidate := range append(names, usualPlaces()...) {
+	for _, candidate := range preferredPlaces() {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path, nil
 		}
 	}
+	if path, found := launcher.LookPath(); found {
+		return path, nil
+	}
 	return "", errors.New("no Chrome was found: install Google Chrome or Chromium (for example: apt install chromium), or set WEBAI_CHROME to its path")
 }
 
-func usualPlaces() []string {
-	var roots, programs []string
+// preferredPlaces are those that rod lacks, or tries only after Edge. A profile belongs to one browser.
+func preferredPlaces() []string {
+	places := []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"}
 	switch runtime.GOOS {
-	case "darwin":
-		roots = []string{"/", os.Getenv("HOME")}
-		programs = []string{"Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "Applications/Chromium.app/Contents/MacOS/Chromium"}
 	case "windows":
-		roots = []string{os.Getenv("ProgramFiles"), os.Getenv("ProgramFiles(x86)"), os.Getenv("LocalAppData")}
-		programs = []string{"Google/Chrome/Application/chrome.exe", "Chromium/Application/chrome.exe"}
-	default:
-		roots = []string{"/"}
-		programs = []string{"opt/google/chrome/chrome", "usr/bin/google-chrome", "usr/bin/chromium", "snap/bin/chromium"}
+		return places
+	case "darwin":
+		const chrome, chromium = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"
+		return append(places, chrome, os.Getenv("HOME")+chrome, chromium, os.Getenv("HOME")+chromium)
 	}
-	var places []string
-	for _, program := range programs {
-		for _, root := range roots {
-			if root != "" {
-				places = append(places, filepath.Join(root, program))
-			}
-		}
-	}
-	return places
+	return append(places, "/opt/google/chrome/chrome", "/usr/bin/google-chrome", "/usr/bin/chromium", "/snap/bin/chromium")
 }
 
 // HasDisplay reports whether a window could be shown to a person here.

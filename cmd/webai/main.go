@@ -8,17 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
-	"github.com/webai-cli/webai/internal/proc"
+	_ "github.com/webai-cli/webai/internal/rodflag"
 )
-
-// settled is the age at which a command that still runs is taken to be waiting.
-const settled = 2 * time.Second
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
-	time.AfterFunc(settled, proc.Trim)
 	os.Exit(run(ctx, os.Args[1:]))
 }
