@@ -70,7 +70,7 @@ tasks:
 
   dist:
     desc: Build the release archives and packages in dist/ (-- -targets linux/amd64)
-    cmd: go run ./internal/tools/dist {{.CLI_ARGS}}
+    cmd: scripts/dist {{.CLI_ARGS}}
 
   ci:
     desc: Run all that CI runs
