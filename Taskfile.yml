@@ -23,7 +23,7 @@ tasks:
     desc: Run the store's and the fleet's tests on a throwaway PostgreSQL
     cmds:
       - scripts/with-postgres go test -tags fleet ./internal/store
-      - scripts/with-chrome scripts/with-postgres go test -tags fleet -run TestFleet ./internal/server
+      - scripts/with-chrome scripts/with-postgres go test -tags fleet -run TestFleet ./internal/httpapi
 
   lint:
     desc: Lint the Go code and type-check the page scripts
@@ -66,7 +66,7 @@ tasks:
     env:
       SOAK_SESSIONS: '{{.SESSIONS | default "1000"}}'
       SOAK_SEED: "{{.SEED}}"
-    cmd: scripts/with-chrome go test -tags soak -run TestSoak -count 1 -timeout 0 -v ./internal/soak
+    cmd: scripts/with-chrome go test -tags soak -run TestSoak -count 1 -timeout 0 -v ./internal/e2e/soak
 
   dist:
     desc: Build the release archives and packages in dist/ (-- -targets linux/amd64)

@@ -1,153 +1,49 @@
 package webai
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"os"
-	"path/filepath"
-	"strings"
-	"sync"
-	"time"
-
-	"github.com/webai-cli/webai/cdp"
-	"github.com/webai-cli/webai/internal/inside"
-	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/provider"
-	"github.com/webai-cli/webai/session"
 )
 
 // Client is the one entry point. It is safe for concurrent use, and any number
 // of clients, in any number of processes, may share a home folder.
 type Client struct {
-	config  Config
-	store   *store.Store
-	here    session.Browser
-	browser *cdp.Browser
-	holder  session.Holder
-	hooks   inside.Hooks
-	serving bool
-	courier courier
+	engine *engine.Engine
+}
 
-	mu      sync.Mutex
-	others  map[string]*cdp.Browser // named by sessions, by endpoint
-	changed chan struct{}           // closed at this process's next write
+// LoadConfig returns the defaults, overlaid by config.toml in the home folder
+// and then by the environment. An empty home means WEBAI_HOME, or else ~/.webai.
+func LoadConfig(home string) (Config, error) {
+	return config.Load(home)
 }
 
 // Open checks the settings. It touches neither the store nor the browser; the first call that needs them does.
 func Open(config Config) (*Client, error) {
-	field, err := config.check()
-	if err != nil || config.Home == "" {
-		return nil, ledger.Fail(ledger.Invalid, "the setting %s is not valid: %w", cmp.Or(field, "home"), cmp.Or(err, errors.New("it is empty")))
-	}
-	if config.Home, err = filepath.Abs(config.Home); err != nil {
-		return nil, ledger.ErrorOf(err, ledger.Invalid)
-	}
-	c := &Client{config: config, others: map[string]*cdp.Browser{}, changed: make(chan struct{})}
-	endpoint, err := cdp.ParseEndpoint(cmp.Or(string(config.CDP), c.managedProfile()))
+	opened, err := engine.Open(config)
 	if err != nil {
-		return nil, ledger.Fail(ledger.Invalid, "--cdp: %w", err)
+		return nil, err
 	}
-	c.browser = cdp.NewBrowser(endpoint)
-	c.here = session.Browser{Endpoint: endpoint.String(), Account: config.Account}
-
-	switch {
-	case config.Database == "":
-		c.store = store.SQLite(filepath.Join(config.Home, "webai.db"))
-	case strings.HasPrefix(config.Database, "postgres://") || strings.HasPrefix(config.Database, "postgresql://"):
-		if c.store, err = store.Postgres(config.Database); err != nil {
-			return nil, err
-		}
-		c.here.Node = cmp.Or(config.Node, c.machine())
-	default:
-		return nil, ledger.Fail(ledger.Invalid, "--database takes a postgres:// URL; leave it out for the store in the home folder")
-	}
-	c.store.Channels = config.Notify.Channels()
-	c.holder = session.Holder{Process: proc.Self(), Node: c.here.Node, Service: !config.OnlyWatches}
-	return c, nil
-}
-
-// machine names this home on this machine.
-func (c *Client) machine() string {
-	host, _ := os.Hostname()
-	return host + "-" + digest(c.config.Home)[:6]
+	return &Client{engine: opened}, nil
 }
 
 // Close tries for a few seconds to deliver this process's notifications, and
 // lets go of the store and the browser. Tabs and sessions stay as they are.
 func (c *Client) Close() error {
-	c.courier.finish()
-	c.browser.Close()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, browser := range c.others {
-		browser.Close()
-	}
-	return c.store.Close()
+	return c.engine.Close()
 }
 
 // Config returns the settings in force.
-func (c *Client) Config() Config { return c.config }
+func (c *Client) Config() Config {
+	return c.engine.Config()
+}
 
 // Vendors lists the sites that have a profile.
-func (c *Client) Vendors() []string { return provider.Names(c.profileDir()) }
-
-func (c *Client) profileDir() string { return filepath.Join(c.config.Home, "profiles") }
+func (c *Client) Vendors() []string {
+	return c.engine.Vendors()
+}
 
 // Profile returns a site's profile with the user's override, which is read anew each time.
 func (c *Client) Profile(vendor string) (*provider.Profile, error) {
-	return provider.Load(c.profileDir(), strings.ToLower(strings.TrimSpace(cmp.Or(vendor, c.config.Vendor))))
+	return c.engine.Profile(vendor)
 }
-
-// update is the one way by which a stored session changes.
-func (c *Client) update(ctx context.Context, id string, change func(*session.Record) error) (*session.Record, error) {
-	notable := false
-	r, err := c.store.Update(ctx, id, func(r *session.Record) error {
-		err := change(r)
-		notable = r.Notable()
-		return err
-	})
-	if err == nil {
-		c.announce()
-		if notable {
-			c.wakeCourier()
-		}
-	}
-	return r, err
-}
-
-// announce wakes whoever in this process follows the store.
-func (c *Client) announce() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	close(c.changed)
-	c.changed = make(chan struct{})
-}
-
-// nextChange is to be taken before the read whose result it may outdate.
-func (c *Client) nextChange() <-chan struct{} {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.changed
-}
-
-// await returns on this process's next write or, for the writes of others, after the pause.
-func await(ctx context.Context, changed <-chan struct{}, pause time.Duration) error {
-	select {
-	case <-changed:
-	case <-time.After(pause):
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	return nil
-}
-
-func now() session.Instant {
-	boot, awake := proc.Awake()
-	return session.Instant{Wall: wall(), Boot: boot, Awake: awake}
-}
-
-// wall is without Go's monotonic reading, so that it compares the same before and after it is stored.
-func wall() time.Time { return time.Now().UTC().Round(0) }

@@ -2,136 +2,56 @@ package webai
 
 import (
 	"context"
-	"slices"
-	"strings"
+	"os"
 	"time"
 
-	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
 
-const (
-	// defaultLimit keeps the cost of a list the same however many sessions there are.
-	defaultLimit = 100
-	searchPage   = 500
-)
-
-// Filter selects sessions.
-type Filter struct {
-	// Status lists states, with commas. It may also have "open", and "error" for failed and unconfirmed.
-	Status string
-	Vendor string
-	Label  string
-	Search string // in prompts, answers and labels, ignoring case
-	Before string // only sessions older than the one with this whole id
-	Limit  int    // 100 if zero, and no limit if negative
-	Brief  bool   // leave out the answers
-}
-
-func (f Filter) stored() (store.Filter, error) {
-	filter := store.Filter{Vendor: strings.ToLower(f.Vendor), Label: f.Label, Before: strings.ToUpper(f.Before)}
-	for name := range strings.FieldsFuncSeq(strings.ToLower(f.Status), func(r rune) bool { return r == ',' || r == ' ' }) {
-		switch state := session.State(name); {
-		case name == "open":
-			filter.States = append(filter.States, session.OpenStates()...)
-		case name == string(StatusError):
-			filter.States = append(filter.States, session.Failed, session.Unconfirmed)
-		case slices.Contains(session.States(), state):
-			filter.States = append(filter.States, state)
-		default:
-			return filter, ledger.Fail(ledger.Invalid, "%q is not a status", name).Hint("Use open, error, or one of %v.", session.States())
-		}
-	}
-	return filter, checkNames(f.Vendor, f.Label, f.Before)
-}
-
 // Show returns a session as it stands, and needs no browser.
 func (c *Client) Show(ctx context.Context, id string) Result {
-	r, err := c.store.Find(ctx, id)
-	if err != nil {
-		return c.failure(err)
-	}
-	return c.full(ctx, r)
+	return c.engine.Show(ctx, id)
 }
 
 // Sessions lists sessions, newest first. The list is never nil.
 func (c *Client) Sessions(ctx context.Context, f Filter) ([]Result, error) {
-	filter, err := f.stored()
-	if err != nil {
-		return nil, err
-	}
-	limit := f.Limit
-	if limit == 0 {
-		limit = defaultLimit
-	}
-	if filter.Limit = searchPage; f.Search == "" && limit > 0 {
-		filter.Limit = limit
-	}
-	results := []Result{}
-	for {
-		records, err := c.store.List(ctx, filter)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range records {
-			if found, err := c.mentions(ctx, r, f.Search); err != nil {
-				return nil, err
-			} else if !found {
-				continue
-			}
-			if f.Brief {
-				results = append(results, c.brief(r))
-			} else {
-				results = append(results, c.full(ctx, r))
-			}
-			if len(results) == limit {
-				return results, nil
-			}
-		}
-		if len(records) < filter.Limit || ctx.Err() != nil {
-			return results, context.Cause(ctx)
-		}
-		filter.Before = records[len(records)-1].ID
-	}
+	return c.engine.Sessions(ctx, f)
 }
 
-// Count counts the sessions that have the filter's status, vendor and label.
-func (c insider) Count(ctx context.Context, f Filter) (int, error) {
-	filter, err := f.stored()
-	if err != nil {
-		return 0, err
-	}
-	return c.store.Count(ctx, filter)
+// Events returns a session's events so far.
+func (c *Client) Events(ctx context.Context, id string) ([]session.Event, error) {
+	return c.engine.Events(ctx, id)
 }
 
-func (c *Client) mentions(ctx context.Context, r *session.Record, words string) (bool, error) {
-	words = strings.ToLower(words)
-	if strings.Contains(strings.ToLower(r.Options.Label), words) {
-		return true, nil
-	}
-	for _, name := range []session.Text{session.PromptText, session.AnswerText} {
-		if text, err := c.store.Text(ctx, r.ID, name); err != nil || strings.Contains(strings.ToLower(text), words) {
-			return err == nil, err
-		}
-	}
-	return false, nil
+// Follow passes on a session's events after the given number, until it has ended
+// or ctx has. It only reads the store, and drives nothing.
+func (c *Client) Follow(ctx context.Context, id string, after int64, each func(session.Event)) error {
+	return c.engine.Follow(ctx, id, after, each)
 }
 
-// Extend adds to an open session's budget: at most three times, and only after progress since the last.
-func (c *Client) Extend(ctx context.Context, id string, by time.Duration) Result {
-	if by <= 0 {
-		return c.failure(ledger.Fail(ledger.Invalid, "an extension needs a length").Hint("Give one, as in --by 30m."))
-	}
-	r, err := c.store.Find(ctx, id)
-	if err != nil {
-		return c.failure(err)
-	}
-	extended, err := c.update(ctx, r.ID, func(r *session.Record) error { return r.Extend(now(), by) })
-	if err != nil {
-		result := c.brief(r)
-		result.fail(err)
-		return result
-	}
-	return c.brief(extended)
+// OpenArtifact opens one of a session's saved files by its label.
+func (c *Client) OpenArtifact(ctx context.Context, id, label string) (*os.File, session.Artifact, error) {
+	return c.engine.OpenArtifact(ctx, id, label)
+}
+
+// Verify checks the hashes of one session's files, or of all for the empty id. It returns how many it checked.
+func (c *Client) Verify(ctx context.Context, id string) (checked int, damaged []Damage, err error) {
+	return c.engine.Verify(ctx, id)
+}
+
+// Delete removes an ended session and its files, and returns its whole id. The conversation stays on the site.
+func (c *Client) Delete(ctx context.Context, id string) (string, error) {
+	return c.engine.Delete(ctx, id)
+}
+
+// Prune deletes the sessions that ended longer ago than the age, or in a dry run only lists them. Open ones are never touched.
+func (c *Client) Prune(ctx context.Context, age time.Duration, dryRun bool) ([]string, error) {
+	return c.engine.Prune(ctx, age, dryRun)
+}
+
+// Import copies agbrowse's sessions and their files, from its web-ai-sessions.json
+// or, for the empty path, from where agbrowse keeps that. It changes nothing
+// there and can be repeated. A session's problems are in its entry, and lose no other.
+func (c *Client) Import(ctx context.Context, path string) ([]Imported, error) {
+	return c.engine.Import(ctx, path)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Error is a failure with a code that a program can act on.
@@ -13,6 +14,8 @@ type Error struct {
 	Message   string         `json:"message"`
 	RetryHint string         `json:"retryHint"`
 	Evidence  map[string]any `json:"evidence"`
+	// HeldUntil is when sends to the site may go on, if this one was held back without reaching it.
+	HeldUntil time.Time `json:"heldUntil,omitzero"`
 
 	cause error
 }

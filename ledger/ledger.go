@@ -81,3 +81,8 @@ func Line(text string) string {
 	}
 	return string(runes)
 }
+
+// Warning is an observation as a result's warnings spell it.
+func Warning(code Code, detail string) string {
+	return Entry{Code: code, Detail: Line(detail)}.String()
+}

@@ -26,15 +26,17 @@ type Breaker struct {
 
 func (b Breaker) name() string { return "send/" + b.Vendor + "/" + b.Account }
 
-// Allow fails, with the time in its evidence as "until", while sends are held.
+// Allow fails, with the time as HeldUntil, while sends are held.
 func (b Breaker) Allow(ctx context.Context) error {
 	hold, err := b.Holds.Hold(ctx, b.name())
 	if err != nil || !hold.On(time.Now()) {
 		return err
 	}
 	until := hold.Until.Format(time.RFC3339)
-	return ledger.Fail(ledger.Code(hold.Reason), "sends to %s are held until %s, after %d refusals in a row. Nothing was sent", b.Vendor, until, hold.Count).
+	failure := ledger.Fail(ledger.Code(hold.Reason), "sends to %s are held until %s, after %d refusals in a row. Nothing was sent", b.Vendor, until, hold.Count).
 		With("until", until).Hint("Send it again then, or lift the hold: webai login --vendor %s", b.Vendor)
+	failure.HeldUntil = hold.Until
+	return failure
 }
 
 // Note takes the outcome of a send. nil closes the breaker; failures of other kinds leave it as it is.

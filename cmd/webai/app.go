@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -19,9 +21,9 @@ type app struct {
 	database, account, node string
 	patience                time.Duration
 	// adjust holds what a command's own flags change in the settings.
-	adjust []func(*webai.Config)
+	adjust []func(*contract.Config)
 
-	client *webai.Client
+	client *engine.Engine
 	exit   int
 }
 
@@ -95,11 +97,11 @@ func (a *app) setupCommands() []*cobra.Command {
 }
 
 // config returns the settings, in which a flag beats the environment and the file.
-func (a *app) config() (webai.Config, error) {
-	config, err := webai.LoadConfig(a.home)
-	config.CDP, config.OnlyWatches = cmp.Or(webai.Endpoint(a.cdp), config.CDP), true
+func (a *app) config() (contract.Config, error) {
+	config, err := config.Load(a.home)
+	config.CDP, config.OnlyWatches = cmp.Or(contract.Endpoint(a.cdp), config.CDP), true
 	config.Database, config.Account, config.Node = cmp.Or(a.database, config.Database), cmp.Or(a.account, config.Account), cmp.Or(a.node, config.Node)
-	config.UnverifiedAfter = cmp.Or(webai.Duration(a.patience), config.UnverifiedAfter)
+	config.UnverifiedAfter = cmp.Or(contract.Duration(a.patience), config.UnverifiedAfter)
 	for _, adjust := range a.adjust {
 		adjust(&config)
 	}
@@ -107,14 +109,14 @@ func (a *app) config() (webai.Config, error) {
 }
 
 // action is a command's work. It prints its own result, or returns the error that is to be printed in its place.
-type action func(ctx context.Context, client *webai.Client, args []string) error
+type action func(ctx context.Context, client *engine.Engine, args []string) error
 
 // do opens the client for an action.
 func (a *app) do(act action) func(*cobra.Command, []string) {
 	return func(command *cobra.Command, args []string) {
 		config, err := a.config()
 		if err == nil {
-			a.client, err = webai.Open(config)
+			a.client, err = engine.Open(config)
 		}
 		if err == nil {
 			err = act(command.Context(), a.client, args)

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 )
 
 // asking holds the flags that query and send share.
 type asking struct {
 	prompt  promptFlags
-	request webai.Request
-	options webai.Options
+	request contract.Request
+	options contract.Options
 	dryRun  bool
 }
 
@@ -36,7 +36,7 @@ func (a *app) queryCommand() *cobra.Command {
   webai query --file data.csv --require-file-artifacts --out out "Clean this up as a new CSV"
   webai query --vendor chatgpt,gemini,claude --json < question.md`,
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			return a.ask(ctx, &q, args, client.Query, client.QueryAll, func(result webai.Result, several bool) {
+			return a.ask(ctx, &q, args, client.Query, client.QueryAll, func(result contract.Result, several bool) {
 				if several {
 					a.printf("## %s\n\n%s\n\n", result.Vendor, strings.TrimSuffix(result.Answer(), "\n"))
 				} else if result.Answer() != "" {
@@ -56,7 +56,7 @@ func (a *app) sendCommand() *cobra.Command {
 		Use: "send [PROMPT]", Short: "Send a prompt, and print the id of its session",
 		Example: `  id=$(webai send "Plan a week in Lisbon") && webai poll --session "$id"`,
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			return a.ask(ctx, &q, args, client.Send, client.SendAll, func(result webai.Result, _ bool) {
+			return a.ask(ctx, &q, args, client.Send, client.SendAll, func(result contract.Result, _ bool) {
 				if result.OK || result.Recoverable {
 					a.print(result.SessionID)
 				}
@@ -68,11 +68,11 @@ func (a *app) sendCommand() *cobra.Command {
 }
 
 type (
-	askOne  func(context.Context, webai.Request, webai.Options) webai.Result
-	askMany func(context.Context, []string, webai.Request, webai.Options) ([]webai.Result, error)
+	askOne  func(context.Context, contract.Request, contract.Options) contract.Result
+	askMany func(context.Context, []string, contract.Request, contract.Options) ([]contract.Result, error)
 )
 
-func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result webai.Result, several bool)) (err error) {
+func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, several bool)) (err error) {
 	if q.request.Prompt, err = q.prompt.read(ctx, args); err != nil {
 		return err
 	}
@@ -81,28 +81,28 @@ func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, man
 	}
 	if !strings.Contains(a.vendor, ",") {
 		q.request.Vendor = a.vendor
-		result := withProgress(q.options, func(options webai.Options) webai.Result { return one(ctx, q.request, options) })
+		result := withProgress(q.options, func(options contract.Options) contract.Result { return one(ctx, q.request, options) })
 		a.reportAs(result, func() { plain(result, false) })
 		return nil
 	}
-	results := withProgress(q.options, func(options webai.Options) (results []webai.Result) {
+	results := withProgress(q.options, func(options contract.Options) (results []contract.Result) {
 		results, err = many(ctx, strings.Split(a.vendor, ","), q.request, options)
 		return results
 	})
 	if err == nil {
-		a.reportAll(results, func(result webai.Result) { plain(result, true) })
+		a.reportAll(results, func(result contract.Result) { plain(result, true) })
 	}
 	return err
 }
 
 func (a *app) adoptCommand() *cobra.Command {
-	var request webai.Request
-	var options webai.Options
+	var request contract.Request
+	var options contract.Options
 	command := &cobra.Command{
 		Use: "adopt URL", Short: "Finalize the latest answer of a conversation that you started", Args: cobra.ExactArgs(1),
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
 			request.URL, request.Vendor = args[0], a.vendor
-			a.report(withProgress(options, func(options webai.Options) webai.Result { return client.Adopt(ctx, request, options) }))
+			a.report(withProgress(options, func(options contract.Options) contract.Result { return client.Adopt(ctx, request, options) }))
 			return nil
 		}),
 	}

@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	batches "github.com/webai-cli/webai/internal/batch"
 )
 
 const maxBatch = 64 << 20
 
 func (a *app) batchCommand() *cobra.Command {
-	var batch webai.Batch
+	var batch contract.Batch
 	command := &cobra.Command{
 		Use: "batch FILE --out DIR", Short: "Ask a prompt a line, and print a result a line; safe to run again", Args: cobra.ExactArgs(1),
 		Long: `Asks each line of FILE, or of stdin for -. A line is a prompt, or a JSON object
@@ -45,12 +46,12 @@ Run again with the same --out, it sends only what never went out.`,
 	return command
 }
 
-func (a *app) runBatch(ctx context.Context, client sessions, batch webai.Batch) error {
-	var latest atomic.Pointer[webai.BatchProgress]
-	latest.Store(&webai.BatchProgress{})
+func (a *app) runBatch(ctx context.Context, client sessions, batch contract.Batch) error {
+	var latest atomic.Pointer[contract.BatchProgress]
+	latest.Store(&contract.BatchProgress{})
 	began, live := time.Now(), isTerminal(os.Stderr)
 	var told time.Time
-	batch.OnProgress = func(progress webai.BatchProgress) {
+	batch.OnProgress = func(progress contract.BatchProgress) {
 		latest.Store(&progress)
 		// A log has no status line, and would not show why nothing moves.
 		if !live && progress.Until.After(told) {
@@ -59,7 +60,7 @@ func (a *app) runBatch(ctx context.Context, client sessions, batch webai.Batch) 
 		}
 	}
 	a.lines = !a.json
-	batch.OnResult = func(result webai.BatchResult) {
+	batch.OnResult = func(result contract.BatchResult) {
 		if a.json || (exitCode(result.Result) == exitInterrupted && result.SessionID == "") {
 			return
 		}
@@ -72,11 +73,11 @@ func (a *app) runBatch(ctx context.Context, client sessions, batch webai.Batch) 
 		}
 	}
 	stop := statusLine(func() string { return describeBatch(*latest.Load(), time.Since(began)) })
-	results, err := batch.Run(ctx, client)
+	results, err := batches.Run(ctx, batch, client)
 	if stop(); err != nil {
 		return err
 	}
-	plain := make([]webai.Result, len(results))
+	plain := make([]contract.Result, len(results))
 	for at, result := range results {
 		plain[at] = result.Result
 	}
@@ -89,7 +90,7 @@ func (a *app) runBatch(ctx context.Context, client sessions, batch webai.Batch) 
 	return nil
 }
 
-func describeBatch(progress webai.BatchProgress, elapsed time.Duration) string {
+func describeBatch(progress contract.BatchProgress, elapsed time.Duration) string {
 	line := fmt.Sprintf("%d of %d done · %s", progress.Done, progress.Total, elapsed.Round(time.Second))
 	if progress.Failed > 0 {
 		line += fmt.Sprintf(" · %d failed", progress.Failed)

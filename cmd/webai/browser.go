@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 )
 
 func (a *app) browserCommand() *cobra.Command {
-	command := func(use, short string, call func(*webai.Client, context.Context) (webai.BrowserStatus, error)) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+	command := func(use, short string, call func(*engine.Engine, context.Context) (contract.BrowserStatus, error)) *cobra.Command {
+		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			status, err := call(client, ctx)
 			a.reportValue(status, err, func() {
 				if err == nil {
@@ -22,14 +23,14 @@ func (a *app) browserCommand() *cobra.Command {
 			return nil
 		})}
 	}
-	start := command("start", "Start the managed Chrome; it outlives this command", (*webai.Client).StartBrowser)
+	start := command("start", "Start the managed Chrome; it outlives this command", (*engine.Engine).StartBrowser)
 	headless := start.Flags().Bool("headless", false, "without a window, even where there is a display")
 	start.PreRun = func(*cobra.Command, []string) {
-		a.adjust = append(a.adjust, func(config *webai.Config) { config.Headless = config.Headless || *headless })
+		a.adjust = append(a.adjust, func(config *contract.Config) { config.Headless = config.Headless || *headless })
 	}
 	return parent("browser", "Start, stop and ask after the Chrome that webai manages", start,
-		command("stop", "Quit the managed Chrome", (*webai.Client).StopBrowser),
-		command("status", "Say whether the browser answers", func(client *webai.Client, ctx context.Context) (webai.BrowserStatus, error) {
+		command("stop", "Quit the managed Chrome", (*engine.Engine).StopBrowser),
+		command("status", "Say whether the browser answers", func(client *engine.Engine, ctx context.Context) (contract.BrowserStatus, error) {
 			status := client.Browser(ctx)
 			if !status.Running && (!status.Managed || status.PID != 0) {
 				return status, ledger.Fail(ledger.Unreachable, "%s", status.Problem)
@@ -38,7 +39,7 @@ func (a *app) browserCommand() *cobra.Command {
 		}))
 }
 
-func (a *app) printBrowser(status webai.BrowserStatus) {
+func (a *app) printBrowser(status contract.BrowserStatus) {
 	switch {
 	case !status.Running:
 		a.print("the managed Chrome is not running")
@@ -52,7 +53,7 @@ func (a *app) printBrowser(status webai.BrowserStatus) {
 func (a *app) loginCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "login", Short: "Open a site in Chrome, for you to sign in", Args: cobra.NoArgs,
-		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			status, err := client.Login(ctx, a.vendor)
 			if err != nil {
 				return err
@@ -64,7 +65,7 @@ func (a *app) loginCommand() *cobra.Command {
 	}
 }
 
-func loginSteps(status webai.BrowserStatus) string {
+func loginSteps(status contract.BrowserStatus) string {
 	if !status.Headless {
 		return "Sign in to the site in the tab that has opened, then check with: webai status"
 	}

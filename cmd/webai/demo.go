@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/fixtures"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -52,22 +54,22 @@ func (a *app) demo(ctx context.Context, out string) error {
 	if err != nil {
 		return err
 	}
-	config, err := webai.LoadConfig(home)
+	config, err := config.Load(home)
 	if err != nil {
 		return err
 	}
-	config.CDP, config.Database, config.Account, config.Timeout, config.Warnings = webai.Endpoint(browser.Addr()), "", "", webai.Duration(time.Minute), nil
-	client, err := webai.Open(config)
+	config.CDP, config.Database, config.Account, config.Timeout, config.Warnings = contract.Endpoint(browser.Addr()), "", "", contract.Duration(time.Minute), nil
+	client, err := engine.Open(config)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
 
 	a.notef("Sending: %s", demoPrompt)
-	result := client.Send(ctx, webai.Request{Prompt: demoPrompt}, webai.Options{RequireFiles: true})
+	result := client.Send(ctx, contract.Request{Prompt: demoPrompt}, contract.Options{RequireFiles: true})
 	if result.OK {
 		a.notef("Polling session %s\n", result.SessionID)
-		result = client.Poll(ctx, result.SessionID, webai.Options{Out: out})
+		result = client.Poll(ctx, result.SessionID, contract.Options{Out: out})
 	}
 	a.report(result)
 	if result.OK && !a.json {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/testworld"
 )
 
@@ -24,7 +24,7 @@ func TestDemoUsesNoSettingsAndLeavesOnlyItsAnswer(t *testing.T) {
 	demo := exec.CommandContext(t.Context(), testworld.Binary(t), "demo", "--json")
 	demo.Env = append(os.Environ(), "TMPDIR="+temp, "WEBAI_HOME="+home, "WEBAI_CDP=127.0.0.1:1")
 	output, err := demo.Output()
-	var result webai.Result
+	var result contract.Result
 	if err != nil || json.Unmarshal(output, &result) != nil || !strings.Contains(result.Answer(), "Ganymede") || len(result.Artifacts) != 2 {
 		t.Fatalf("demo gave %v and %s", err, output)
 	}

@@ -7,15 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	var options webai.DoctorOptions
+	var options contract.DoctorOptions
 	command := &cobra.Command{
 		Use: "doctor", Short: "Check the set-up or one session, and say what to do", Args: cobra.NoArgs,
 		Long: "Check the set-up or one session, and say what to do. It changes nothing.\nWith --vendor it also says which selectors match that site's page.",
-		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			options.Vendor = a.vendor
 			found, err := client.Doctor(ctx, options)
 			if err != nil {
@@ -33,7 +34,7 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 // exitCodeOfChecks tells a check that failed from one that could not be made.
-func exitCodeOfChecks(checks []webai.Check) int {
+func exitCodeOfChecks(checks []contract.Check) int {
 	code := exitOK
 	for _, check := range checks {
 		switch check.Status {
@@ -46,7 +47,7 @@ func exitCodeOfChecks(checks []webai.Check) int {
 	return code
 }
 
-func (a *app) printChecks(checks []webai.Check) {
+func (a *app) printChecks(checks []contract.Check) {
 	var rows [][]string
 	for _, check := range checks {
 		rows = append(rows, []string{check.Status, check.Name, check.Message})
@@ -66,7 +67,7 @@ func (a *app) printChecks(checks []webai.Check) {
 	}
 }
 
-func selectorRows(matches []webai.SelectorMatch) [][]string {
+func selectorRows(matches []contract.SelectorMatch) [][]string {
 	rows := [][]string{{"LAYOUT", "FIELD", "MATCHES", "SELECTOR"}}
 	for _, match := range matches {
 		rows = append(rows, []string{match.Layout, match.Field, strings.Replace(strconv.Itoa(match.Count), "-1", "invalid", 1), match.Selector})
@@ -77,16 +78,16 @@ func selectorRows(matches []webai.SelectorMatch) [][]string {
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Show the browser, each site's sign-in and the open sessions", Args: cobra.NoArgs,
-		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
-			open, err := client.Sessions(ctx, webai.Filter{Status: "open", Vendor: a.vendor, Limit: -1, Brief: true})
+		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
+			open, err := client.Sessions(ctx, contract.Filter{Status: "open", Vendor: a.vendor, Limit: -1, Brief: true})
 			if err != nil {
 				return err
 			}
-			found, err := client.Doctor(ctx, webai.DoctorOptions{Vendor: a.vendor})
+			found, err := client.Doctor(ctx, contract.DoctorOptions{Vendor: a.vendor})
 			if err != nil {
 				return err
 			}
-			var checks []webai.Check
+			var checks []contract.Check
 			for _, check := range found.Checks {
 				if check.Selectors = nil; check.Name == "browser" || strings.HasPrefix(check.Name, "site:") {
 					checks = append(checks, check)

@@ -5,11 +5,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 )
 
 // dryRun prints what a request would send. It needs neither the store nor a browser.
-func (a *app) dryRun(request webai.Request) error {
+func (a *app) dryRun(request contract.Request) error {
 	packed, packing, err := request.Pack()
 	if err != nil {
 		return err
@@ -19,7 +19,7 @@ func (a *app) dryRun(request webai.Request) error {
 		attachments = append(attachments, upload.Name)
 	}
 	report := struct {
-		webai.Packing
+		contract.Packing
 		DryRun      bool     `json:"dryRun"`
 		Prompt      string   `json:"prompt"`
 		Attachments []string `json:"attachments"`

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -17,7 +17,7 @@ const (
 )
 
 // exitCode is the one place where an outcome becomes an exit code.
-func exitCode(result webai.Result) int {
+func exitCode(result contract.Result) int {
 	if result.Error == nil {
 		return exitOK
 	}
@@ -26,9 +26,9 @@ func exitCode(result webai.Result) int {
 		return exitInterrupted
 	case code == ledger.LivenessUnknown:
 		return exitNotYet // Not being able to tell is no failure, of a session or of a sweep.
-	case result.Status == webai.StatusTimeout, result.Status == webai.StatusTargetMismatch:
+	case result.Status == contract.StatusTimeout, result.Status == contract.StatusTargetMismatch:
 		return exitNotYet
-	case result.Status == webai.StatusUnverified && code != ledger.LivenessUnknown:
+	case result.Status == contract.StatusUnverified && code != ledger.LivenessUnknown:
 		return exitNotYet
 	case code == ledger.Silence:
 		return exitSilence
@@ -41,7 +41,7 @@ func exitCode(result webai.Result) int {
 }
 
 // exitCodeOfAll is that of the first result that failed, unless one was interrupted.
-func exitCodeOfAll(results []webai.Result) int {
+func exitCodeOfAll(results []contract.Result) int {
 	first := exitOK
 	for _, result := range results {
 		if code := exitCode(result); first == exitOK || code == exitInterrupted {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 )
 
 // textFlag is a flag whose value a function parses.
@@ -22,7 +22,7 @@ func (f textFlag) Type() string          { return f.kind }
 // anyDuration is a flag of seconds or a duration with a unit, which may be 0.
 func anyDuration(use func(time.Duration)) pflag.Value {
 	return textFlag{"duration", func(text string) error {
-		var d webai.Duration
+		var d contract.Duration
 		if err := d.UnmarshalText([]byte(text)); err != nil {
 			return err
 		}
@@ -42,23 +42,23 @@ func duration(into *time.Duration) pflag.Value {
 }
 
 // waitFlag adds the flag that says how long a call waits, where 0 means one look.
-func waitFlag(flags *pflag.FlagSet, name string, options *webai.Options) {
+func waitFlag(flags *pflag.FlagSet, name string, options *contract.Options) {
 	flags.Var(anyDuration(func(d time.Duration) { options.Wait, options.Once = d, d == 0 }), name,
 		"how long this call waits; 0 for one look (default: what is left of the budget, and 300s)")
 }
 
-func tabFlags(flags *pflag.FlagSet, options *webai.Options) {
+func tabFlags(flags *pflag.FlagSet, options *contract.Options) {
 	flags.BoolVar(&options.Navigate, "navigate", false, "if the tab has been moved, reopen the conversation in a new one")
 }
 
 // answerFlags adds the flags of every command that may finalize an answer.
-func answerFlags(flags *pflag.FlagSet, options *webai.Options) {
+func answerFlags(flags *pflag.FlagSet, options *contract.Options) {
 	tabFlags(flags, options)
 	flags.StringVar(&options.Out, "out", "", "copy the answer and its files to this `folder`; overwrites nothing")
 	flags.StringVar(&options.OutputImage, "output-image", "", "copy the image to this `file`, and fail if there is none")
 	flags.BoolVar(&options.RequireFiles, "require-file-artifacts", false, "fail if a file is missing, or none is offered")
 	flags.Var(textFlag{"size", func(text string) error {
-		return (*webai.Size)(&options.MaxArtifactSize).UnmarshalText([]byte(text))
+		return (*contract.Size)(&options.MaxArtifactSize).UnmarshalText([]byte(text))
 	}}, "max-artifact-size", "limit for each file, in bytes or as in 20MB (default 2GiB)")
 	flags.BoolVar(&options.NoRecord, "no-record", false, "never read the site's record of the conversation")
 	flags.BoolVar(&options.Archive, "archive", false, "archive the conversation on the site once everything is saved")
@@ -67,14 +67,14 @@ func answerFlags(flags *pflag.FlagSet, options *webai.Options) {
 }
 
 // clockFlags adds the flags of a command that starts a session.
-func clockFlags(flags *pflag.FlagSet, request *webai.Request) {
+func clockFlags(flags *pflag.FlagSet, request *contract.Request) {
 	flags.Var(duration(&request.Timeout), "timeout", "the session's budget (WEBAI_JOB_TIMEOUT_S; default 3600s)")
 	flags.Var(duration(&request.IdleTimeout), "idle-timeout", "silence that ends the session (default 30m)")
 	flags.StringVar(&request.Label, "label", "", "a `name` to find the session by")
 }
 
 // requestFlags adds the flags that say how a prompt is sent.
-func requestFlags(flags *pflag.FlagSet, request *webai.Request) {
+func requestFlags(flags *pflag.FlagSet, request *contract.Request) {
 	clockFlags(flags, request)
 	flags.StringArrayVar(&request.Files, "file", nil, "attach this `file` or glob; may repeat")
 	context := textFlag{"path", func(text string) error { request.Context = append(request.Context, text); return nil }}

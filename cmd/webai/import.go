@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -17,7 +18,7 @@ func (a *app) importCommand() *cobra.Command {
 		Use: "import [PATH]", Short: "Copy agbrowse's sessions and their files; safe to run again", Args: cobra.MaximumNArgs(1),
 		Long: `Copies the sessions of agbrowse's web-ai-sessions.json, and changes nothing there.
 PATH is that file or its folder; by default $BROWSER_AGENT_HOME, or ~/.browser-agent.`,
-		Run: a.do(func(ctx context.Context, client *webai.Client, args []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, args []string) error {
 			entries, err := client.Import(ctx, append(args, "")[0])
 			if err != nil && len(entries) == 0 {
 				return err
@@ -40,7 +41,7 @@ PATH is that file or its folder; by default $BROWSER_AGENT_HOME, or ~/.browser-a
 	}
 }
 
-func (a *app) listImported(entries []webai.Imported) {
+func (a *app) listImported(entries []contract.Imported) {
 	for _, entry := range entries {
 		if entry.Outcome == "imported" && !strings.EqualFold(entry.Source, entry.SessionID) {
 			a.printf("%s is now %s", ledger.Line(entry.Source), entry.SessionID)

@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
-	"github.com/webai-cli/webai/internal/server/mcpserver"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
+	"github.com/webai-cli/webai/internal/mcp"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -17,15 +18,15 @@ func (a *app) mcpCommand() *cobra.Command {
 		Run: func(command *cobra.Command, args []string) {
 			a.json = false // A failure goes to stderr, since stdout is the protocol's.
 			if a.vendor != "" {
-				a.adjust = append(a.adjust, func(config *webai.Config) { config.Vendor = a.vendor })
+				a.adjust = append(a.adjust, func(config *contract.Config) { config.Vendor = a.vendor })
 			}
 			a.do(serveMCP)(command, args)
 		},
 	}
 }
 
-func serveMCP(ctx context.Context, client *webai.Client, _ []string) error {
-	err := mcpserver.Stdio(ctx, client, version(), os.Stdin, os.Stdout)
+func serveMCP(ctx context.Context, client *engine.Engine, _ []string) error {
+	err := mcp.Stdio(ctx, client, version(), os.Stdin, os.Stdout)
 	if ctx.Err() != nil {
 		return nil // A signal is how many hosts end their servers.
 	}

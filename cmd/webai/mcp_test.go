@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/testworld"
 )
 
@@ -27,7 +27,7 @@ func TestMCPCommand(t *testing.T) {
 		w.Must(err)
 		_, err = host.CallTool(w.Ctx, &mcp.CallToolParams{Name: "send", Arguments: map[string]any{"prompt": "Name a rock"}})
 		w.Must(err)
-		reply, client := w.Reply(), w.Client()
+		reply, client := w.Reply(), w.Engine()
 		id, err := client.Infer(w.Ctx, "claude")
 		w.Must(err)
 		go func() {
@@ -41,7 +41,7 @@ func TestMCPCommand(t *testing.T) {
 			t.Errorf("it ended with %v", command.ProcessState)
 		}
 		reply.Finish("Basalt.")
-		if got := client.Poll(w.Ctx, id, webai.Options{}); got.Answer() != "Basalt." {
+		if got := client.Poll(w.Ctx, id, contract.Options{}); got.Answer() != "Basalt." {
 			t.Errorf("a later poll gave %+v", got)
 		}
 	})

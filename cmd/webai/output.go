@@ -5,15 +5,15 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/session"
 )
 
 // fail reports an error that came before there was anything else to report.
-func (a *app) fail(err error) { a.report(webai.Failure(err)) }
+func (a *app) fail(err error) { a.report(contract.Failure(err)) }
 
 // report prints the result of a call: its answer, if it has one.
-func (a *app) report(result webai.Result) {
+func (a *app) report(result contract.Result) {
 	a.reportAs(result, func() {
 		if result.Answer() != "" {
 			a.print(result.Answer())
@@ -22,7 +22,7 @@ func (a *app) report(result webai.Result) {
 }
 
 // reportAs prints a result as JSON, or else has plain print it, and sets the exit code.
-func (a *app) reportAs(result webai.Result, plain func()) {
+func (a *app) reportAs(result contract.Result, plain func()) {
 	a.exit = exitCode(result)
 	if a.json {
 		a.printJSON(result)
@@ -35,7 +35,7 @@ func (a *app) reportAs(result webai.Result, plain func()) {
 }
 
 // explain tells a person, on stderr, all of a result but its answer.
-func (a *app) explain(result webai.Result) {
+func (a *app) explain(result contract.Result) {
 	for _, artifact := range result.Artifacts {
 		if artifact.Kind != session.Transcript || artifact.Label != result.Artifacts[0].Label {
 			a.notef("saved %s (%s)", artifact.Path, humanize.Bytes(uint64(artifact.SizeBytes)))
@@ -54,7 +54,7 @@ func (a *app) warn(warnings []string) {
 }
 
 // reportAll prints the results of several sites.
-func (a *app) reportAll(results []webai.Result, plain func(webai.Result)) {
+func (a *app) reportAll(results []contract.Result, plain func(contract.Result)) {
 	a.exit = exitCodeOfAll(results)
 	if a.json {
 		a.printJSON(fields{"ok": a.exit == exitOK, "results": results})
@@ -75,9 +75,9 @@ type fields map[string]any
 // reportValue prints what is not a session's result: as a JSON object with "ok"
 // and any error added, or else by plain. The error, if any, sets the exit code.
 func (a *app) reportValue(value any, err error, plain func()) {
-	var failure webai.Result
+	var failure contract.Result
 	if err != nil {
-		failure = webai.Failure(err)
+		failure = contract.Failure(err)
 	}
 	a.exit = exitCode(failure)
 	if !a.json {

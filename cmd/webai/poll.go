@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -36,9 +36,9 @@ func (a *app) onSession(use, short string, infer bool, act func(ctx context.Cont
 }
 
 func (a *app) pollCommand() *cobra.Command {
-	var options webai.Options
+	var options contract.Options
 	command := a.onSession("poll", "Wait for a session's answer, save it and print it", true, func(ctx context.Context, client sessions, id string) {
-		a.report(withProgress(options, func(options webai.Options) webai.Result { return client.Poll(ctx, id, options) }))
+		a.report(withProgress(options, func(options contract.Options) contract.Result { return client.Poll(ctx, id, options) }))
 	})
 	answerFlags(command.Flags(), &options)
 	waitFlag(command.Flags(), "timeout", &options)
@@ -46,7 +46,7 @@ func (a *app) pollCommand() *cobra.Command {
 }
 
 func (a *app) watchCommand() *cobra.Command {
-	var options webai.Options
+	var options contract.Options
 	command := a.onSession("watch", "Poll, with a JSON line for each event; the last line is the result", true, func(ctx context.Context, client sessions, id string) {
 		a.report(client.Watch(ctx, id, options, func(event session.Event) { a.printJSON(event) }))
 	})
@@ -67,13 +67,13 @@ func (a *app) stopCommand() *cobra.Command {
 }
 
 // hasEnded reports whether a result is that of an ended session, read without trouble.
-func hasEnded(result webai.Result) bool { return wasRead(result) && result.State.Final() }
+func hasEnded(result contract.Result) bool { return wasRead(result) && result.State.Final() }
 
-func wasRead(result webai.Result) bool {
+func wasRead(result contract.Result) bool {
 	return result.SessionID != "" && (result.Error == nil || !result.Error.Code.IsStore())
 }
 
-func (a *app) printState(result webai.Result) {
+func (a *app) printState(result contract.Result) {
 	if result.SessionID != "" {
 		a.printf("%s %s", result.SessionID, result.State)
 	}

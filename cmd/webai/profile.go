@@ -8,14 +8,15 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "models", Short: "List the models that a site offers your account", Args: cobra.NoArgs,
-		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			models, err := client.Models(ctx, a.vendor)
 			if err != nil {
 				return err
@@ -36,7 +37,7 @@ func (a *app) modelsCommand() *cobra.Command {
 func (a *app) profileCommand() *cobra.Command {
 	show := &cobra.Command{
 		Use: "show [VENDOR]", Short: "Print a site's profile, with your overrides", Args: cobra.MaximumNArgs(1),
-		Run: a.do(func(_ context.Context, client *webai.Client, args []string) error {
+		Run: a.do(func(_ context.Context, client *engine.Engine, args []string) error {
 			profile, err := client.Profile(cmp.Or(strings.Join(args, ""), a.vendor))
 			if err != nil {
 				return err
@@ -54,7 +55,7 @@ func (a *app) profileCommand() *cobra.Command {
 	check := &cobra.Command{
 		Use: "check", Short: "Check a site's profile, and read the last answer of a saved page with it", Args: cobra.NoArgs,
 		Example: "  webai profile check --vendor claude --page saved.html",
-		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			profile, err := client.Profile(a.vendor)
 			if err != nil {
 				return err
@@ -69,7 +70,7 @@ func (a *app) profileCommand() *cobra.Command {
 			}
 			reading, err := client.ReadPage(ctx, a.vendor, page)
 			a.reportValue(struct {
-				webai.PageReading
+				contract.PageReading
 				Warnings []string `json:"warnings"`
 			}{reading, warnings}, err, func() { a.printReading(reading); a.warn(warnings) })
 			return nil
@@ -86,7 +87,7 @@ func outdated(detail string) []string {
 	return []string{ledger.Entry{Code: ledger.ProfileOutdated, Detail: detail}.String()}
 }
 
-func (a *app) printReading(reading webai.PageReading) {
+func (a *app) printReading(reading contract.PageReading) {
 	if reading.Layout == "" {
 		if len(reading.Selectors) > 0 {
 			a.table(selectorRows(reading.Selectors))

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/textfile"
 )
 
@@ -43,10 +43,10 @@ func statusLine(text func() string) (stop func()) {
 }
 
 // withProgress shows the state, the elapsed time and the size so far while a call waits.
-func withProgress[T any](options webai.Options, call func(webai.Options) T) T {
+func withProgress[T any](options contract.Options, call func(contract.Options) T) T {
 	var mu sync.Mutex
-	var latest webai.Progress
-	options.OnProgress = func(progress webai.Progress) {
+	var latest contract.Progress
+	options.OnProgress = func(progress contract.Progress) {
 		mu.Lock()
 		defer mu.Unlock()
 		latest = progress
@@ -60,7 +60,7 @@ func withProgress[T any](options webai.Options, call func(webai.Options) T) T {
 	return call(options)
 }
 
-func describeProgress(progress webai.Progress, elapsed time.Duration) string {
+func describeProgress(progress contract.Progress, elapsed time.Duration) string {
 	if progress.State == "" {
 		return fmt.Sprintf("connecting · %s", elapsed.Round(time.Second))
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
 )
@@ -33,11 +33,11 @@ func (p *promptFlags) read(ctx context.Context, args []string) (string, error) {
 	case len(texts) == 1:
 		return texts[0], nil
 	case len(files) == 1:
-		return readText(ctx, files[0], webai.MaxPrompt)
+		return readText(ctx, files[0], contract.MaxPrompt)
 	case isTerminal(os.Stdin):
 		return "", ledger.Fail(ledger.PromptMissing, "no prompt was given")
 	}
-	return readText(ctx, "-", webai.MaxPrompt)
+	return readText(ctx, "-", contract.MaxPrompt)
 }
 
 // readText reads a file as people save them, or stdin for "-". A pipe that never ends does not outlast ctx.

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
-	"github.com/webai-cli/webai/internal/server"
-	"github.com/webai-cli/webai/internal/server/remote"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
+	"github.com/webai-cli/webai/internal/httpapi"
+	"github.com/webai-cli/webai/internal/remote"
 )
 
 // withServer lists the commands that can use a service, and those that touch neither a store nor a browser of the user's.
@@ -24,7 +25,7 @@ var withServer = []string{
 func (a *app) serverFlag(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	address := flags.String("server", "", "use the webai serve at this `URL`, with the token of WEBAI_TOKEN (WEBAI_SERVER)")
-	a.adjust = append(a.adjust, func(config *webai.Config) {
+	a.adjust = append(a.adjust, func(config *contract.Config) {
 		if flags.Changed("server") {
 			config.Server = *address
 		}
@@ -43,7 +44,7 @@ func (a *app) serverFlag(root *cobra.Command) {
 }
 
 // backend is the service that the settings name, or else the client itself.
-func backend(client *webai.Client) (sessions, error) {
+func backend(client *engine.Engine) (sessions, error) {
 	config := client.Config()
 	if config.Server == "" {
 		return client, nil
@@ -52,6 +53,6 @@ func backend(client *webai.Client) (sessions, error) {
 	if err != nil {
 		return nil, err
 	}
-	token, err := server.ClientToken(os.Getenv("WEBAI_TOKEN"), config.Home, base.Hostname())
+	token, err := httpapi.ClientToken(os.Getenv("WEBAI_TOKEN"), config.Home, base.Hostname())
 	return remote.New(client, base, token), err
 }

@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
-	"github.com/webai-cli/webai/internal/server"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
+	"github.com/webai-cli/webai/internal/httpapi"
 )
 
 func (a *app) serviceCommands(root *cobra.Command) []*cobra.Command {
@@ -18,22 +19,22 @@ func (a *app) serviceCommands(root *cobra.Command) []*cobra.Command {
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	var config server.Config
+	var config httpapi.Config
 	var level slog.Level
 	command := &cobra.Command{
 		Use: "serve", Short: "Run the queue, the HTTP API, the dashboard and MCP over HTTP", Args: cobra.NoArgs,
 		Example: `  webai serve
   curl -H "Authorization: Bearer $(cat ~/.webai/token)" -d '{"prompt": "Name a moon"}' 127.0.0.1:7420/v1/sessions`,
 		PreRun: func(*cobra.Command, []string) {
-			a.adjust = append(a.adjust, func(config *webai.Config) { config.Vendor = cmp.Or(a.vendor, config.Vendor) })
+			a.adjust = append(a.adjust, func(config *contract.Config) { config.Vendor = cmp.Or(a.vendor, config.Vendor) })
 		},
-		Run: a.do(func(ctx context.Context, client *webai.Client, _ []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			var log slog.Handler = slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})
 			if a.json {
 				log = slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})
 			}
 			config.Token, config.Log = os.Getenv("WEBAI_TOKEN"), slog.New(log)
-			service, err := server.Open(ctx, client, config)
+			service, err := httpapi.Open(ctx, client, config)
 			if err != nil {
 				return err
 			}
@@ -45,11 +46,11 @@ func (a *app) serveCommand() *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&config.Listen, "listen", server.DefaultListen, "the `address` to listen on")
+	flags.StringVar(&config.Listen, "listen", httpapi.DefaultListen, "the `address` to listen on")
 	flags.BoolVar(&config.Expose, "expose", false, "allow an address that other machines can reach; needs --allow-host")
 	flags.StringSliceVar(&config.AllowHosts, "allow-host", nil, "a `name` or address, besides localhost, by which clients reach the service; may repeat")
-	flags.Var(textFlag{"size", func(text string) error { return (*webai.Size)(&config.MaxBody).UnmarshalText([]byte(text)) }}, "max-body", "limit for a request, with its uploads (default 64MiB)")
-	flags.IntVar(&config.MaxQueue, "max-queue", server.DefaultMaxQueue, "limit for the prompts that wait to be sent")
+	flags.Var(textFlag{"size", func(text string) error { return (*contract.Size)(&config.MaxBody).UnmarshalText([]byte(text)) }}, "max-body", "limit for a request, with its uploads (default 64MiB)")
+	flags.IntVar(&config.MaxQueue, "max-queue", httpapi.DefaultMaxQueue, "limit for the prompts that wait to be sent")
 	flags.StringSliceVar(&config.Vendors, "vendors", nil, "the `sites` that this node serves, with commas (default all)")
 	flags.StringVar(&config.Artifacts, "artifacts", "", "in a fleet, the file:// or s3:// `URL` of the storage that all nodes share")
 	flags.Var(textFlag{"level", func(text string) error { return level.UnmarshalText([]byte(text)) }}, "log-level", "debug, info (default), warn or error")

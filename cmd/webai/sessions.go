@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
 )
 
 func (a *app) sessionsCommand() *cobra.Command {
@@ -17,7 +18,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 }
 
 func (a *app) listCommand() *cobra.Command {
-	var filter webai.Filter
+	var filter contract.Filter
 	command := &cobra.Command{
 		Use: "list", Short: "List sessions, newest first", Args: cobra.NoArgs,
 		Run: a.doSessions(func(ctx context.Context, client sessions, _ []string) error {
@@ -45,7 +46,7 @@ func (a *app) listCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) listSessions(results []webai.Result) {
+func (a *app) listSessions(results []contract.Result) {
 	if len(results) == 0 {
 		a.notef("no sessions")
 		return
@@ -72,7 +73,7 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-func (a *app) showSession(result webai.Result) {
+func (a *app) showSession(result contract.Result) {
 	if result.SessionID == "" {
 		return
 	}
@@ -92,11 +93,11 @@ func (a *app) showSession(result webai.Result) {
 }
 
 func (a *app) reattachCommand() *cobra.Command {
-	var options webai.Options
+	var options contract.Options
 	var force bool
 	command := &cobra.Command{
 		Use: "reattach ID", Short: "Give an open session a usable tab", Args: cobra.ExactArgs(1),
-		Run: a.do(func(ctx context.Context, client *webai.Client, args []string) error {
+		Run: a.do(func(ctx context.Context, client *engine.Engine, args []string) error {
 			result := client.Reattach(ctx, args[0], force, options)
 			a.reportAs(result, func() {
 				if result.OK {
@@ -113,11 +114,11 @@ func (a *app) reattachCommand() *cobra.Command {
 }
 
 func (a *app) resumeCommand() *cobra.Command {
-	var options webai.Options
+	var options contract.Options
 	command := &cobra.Command{
 		Use: "resume ID", Short: "Fetch a late answer or missing files, without sending again", Args: cobra.ExactArgs(1),
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			a.report(withProgress(options, func(options webai.Options) webai.Result { return client.Resume(ctx, args[0], options) }))
+			a.report(withProgress(options, func(options contract.Options) contract.Result { return client.Resume(ctx, args[0], options) }))
 			return nil
 		}),
 	}

@@ -7,22 +7,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/internal/blob"
-	"github.com/webai-cli/webai/internal/inside"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 )
 
 // withStorage gives a command on saved files the flag --artifacts, and its action.
 func (a *app) withStorage(command *cobra.Command, act action) *cobra.Command {
 	address := command.Flags().String("artifacts", "", "in a fleet, the `URL` of the shared storage, as given to serve")
-	command.Run = a.do(func(ctx context.Context, client *webai.Client, args []string) error {
+	command.Run = a.do(func(ctx context.Context, client *engine.Engine, args []string) error {
 		if *address != "" {
 			shared, err := blob.Open(ctx, *address)
 			if err != nil {
 				return err
 			}
-			client.Inside(inside.Pass).Share(shared)
+			client.Share(shared)
 		}
 		return act(ctx, client, args)
 	})
@@ -33,7 +32,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "verify [ID]", Short: "Check saved files against their hashes", Args: cobra.MaximumNArgs(1),
 	}
-	return a.withStorage(command, func(ctx context.Context, client *webai.Client, args []string) error {
+	return a.withStorage(command, func(ctx context.Context, client *engine.Engine, args []string) error {
 		checked, damaged, err := client.Verify(ctx, strings.Join(args, ""))
 		if err != nil {
 			return err
@@ -55,7 +54,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "delete ID", Short: "Delete an ended session and its files", Args: cobra.ExactArgs(1),
 	}
-	return a.withStorage(command, func(ctx context.Context, client *webai.Client, args []string) error {
+	return a.withStorage(command, func(ctx context.Context, client *engine.Engine, args []string) error {
 		id, err := client.Delete(ctx, args[0])
 		if err == nil {
 			a.reportValue(fields{"deleted": []string{id}}, nil, func() { a.printf("deleted %s", id) })
@@ -72,7 +71,7 @@ func (a *app) pruneCommand() *cobra.Command {
 	}
 	command.Flags().Var(anyDuration(func(d time.Duration) { age = d }), "older-than", "the age, as in 30d or 12h")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "only list them")
-	return a.withStorage(command, func(ctx context.Context, client *webai.Client, _ []string) error {
+	return a.withStorage(command, func(ctx context.Context, client *engine.Engine, _ []string) error {
 		if age < 0 {
 			return ledger.Fail(ledger.Invalid, "prune needs an age").Hint("Give one, as in --older-than 30d.")
 		}

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/testworld"
 )
 
@@ -29,7 +29,7 @@ func openTerminal(w *testworld.World) (screen, device *os.File) {
 func TestTerminal(t *testing.T) {
 	t.Parallel()
 	w := testworld.New(t)
-	sent, reply := w.Send(w.Client(), webai.Request{Prompt: "steer"}, webai.Options{})
+	sent, reply := w.Send(w.Engine(), contract.Request{Prompt: "steer"}, contract.Options{})
 	reply.Say("Title \x1b]0;owned\a")
 	start := func(args ...string) (*bufio.Reader, *os.Process, func() int) {
 		screen, device := openTerminal(w)

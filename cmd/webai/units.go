@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/internal/units"
 	"github.com/webai-cli/webai/ledger"
@@ -26,7 +27,7 @@ keep other settings in config.toml.`,
 		Example: `  webai units systemd --dir ~/.config/systemd/user && systemctl --user enable --now webai-reconcile.timer
   webai units launchd --dir ~/Library/LaunchAgents && launchctl load ~/Library/LaunchAgents/io.github.webai-cli.reconcile.plist
   (crontab -l; webai units cron) | crontab -`,
-		Run: a.do(func(_ context.Context, client *webai.Client, args []string) error {
+		Run: a.do(func(_ context.Context, client *engine.Engine, args []string) error {
 			binary, err := ownPath()
 			if err != nil {
 				return err
@@ -75,7 +76,7 @@ func ownPath() (string, error) {
 	return actual, err
 }
 
-func unitFlags(config webai.Config) []string {
+func unitFlags(config contract.Config) []string {
 	flags, endpoint := []string{"--home", config.Home}, strings.TrimSpace(string(config.CDP))
 	// A profile folder may be relative, and a timer runs elsewhere.
 	info, err := os.Stat(endpoint)

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/webai-cli/webai"
+	"github.com/webai-cli/webai/contract"
 )
 
 func TestUnitsMakeOnlyAFolderAbsolute(t *testing.T) {
 	folder, _ := filepath.Abs("profile")
-	for endpoint, want := range map[webai.Endpoint][]string{
+	for endpoint, want := range map[contract.Endpoint][]string{
 		"": nil, "9222": {"--cdp", "9222"}, "localhost:9222": {"--cdp", "localhost:9222"}, "ws://h:1/a": {"--cdp", "ws://h:1/a"}, "./profile": {"--cdp", folder},
 	} {
-		if got := unitFlags(webai.Config{Home: "/h", CDP: endpoint}); !slices.Equal(got, append([]string{"--home", "/h"}, want...)) {
+		if got := unitFlags(contract.Config{Home: "/h", CDP: endpoint}); !slices.Equal(got, append([]string{"--home", "/h"}, want...)) {
 			t.Errorf("%s: got %q", endpoint, got)
 		}
 	}

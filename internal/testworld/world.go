@@ -5,6 +5,7 @@ package testworld
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/fixtures"
+	"github.com/webai-cli/webai/internal/engine"
 )
 
 const (
@@ -97,14 +99,30 @@ func (w *World) Config() webai.Config {
 // Client opens a client, which is closed when the test ends.
 func (w *World) Client(adjust ...func(*webai.Config)) *webai.Client {
 	w.t.Helper()
+	return open(w, webai.Open, adjust)
+}
+
+// Engine is Client for the tests of a front end.
+func (w *World) Engine(adjust ...func(*webai.Config)) *engine.Engine {
+	w.t.Helper()
+	return open(w, engine.Open, adjust)
+}
+
+func open[T io.Closer](w *World, opener func(webai.Config) (T, error), adjust []func(*webai.Config)) T {
+	w.t.Helper()
 	config := w.Config()
 	for _, change := range adjust {
 		change(&config)
 	}
-	client, err := webai.Open(config)
+	opened, err := opener(config)
 	w.Must(err)
-	w.t.Cleanup(func() { _ = client.Close() })
-	return client
+	w.t.Cleanup(func() { _ = opened.Close() })
+	return opened
+}
+
+// Sender is a client or an engine.
+type Sender interface {
+	Send(ctx context.Context, request webai.Request, options webai.Options) webai.Result
 }
 
 // Reply returns the site's reply to the next prompt, which is still open.
@@ -116,7 +134,7 @@ func (w *World) Reply() *fixtures.Reply {
 }
 
 // Send sends a prompt, which must succeed, and returns the result and the site's reply.
-func (w *World) Send(client *webai.Client, request webai.Request, options webai.Options) (webai.Result, *fixtures.Reply) {
+func (w *World) Send(client Sender, request webai.Request, options webai.Options) (webai.Result, *fixtures.Reply) {
 	w.t.Helper()
 	sent := client.Send(w.Ctx, request, options)
 	w.Must(sent.Err())

@@ -1,0 +1,67 @@
+package contract
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
+)
+
+// Options say how a call waits and what it does with the answer. The zero value follows the settings.
+type Options struct {
+	// Wait is how long the call waits for the answer. Zero means what is left of the budget, and five minutes of grace.
+	Wait time.Duration
+	// Once takes one look instead of waiting.
+	Once bool
+	// UnverifiedAfter is the unbroken "cannot tell" after which the call gives up.
+	UnverifiedAfter time.Duration
+	// Navigate reopens the conversation in a new tab if the user has moved the session's.
+	Navigate bool
+	// Out is a folder that gets a copy of the answer and its files. Nothing in it is overwritten.
+	Out string
+	// Paced keeps the setting send_gap between sends to a site, as a batch and a service always do.
+	Paced bool
+	// OnProgress is told how the call stands. It must not block, and may be called by several goroutines.
+	OnProgress func(Progress)
+
+	// The rest is kept with an open session, and so holds for later calls too.
+
+	RequireFiles    bool   // fail if a file is missing or none is offered
+	RequireImage    bool   // the same for images
+	OutputImage     string // where the image is copied to; implies RequireImage
+	MaxArtifactSize int64
+	NoRecord        bool // never read the site's record
+	Archive         bool // archive the conversation once everything is saved
+	Unsupervised    bool // the watchdog leaves the session alone
+	StallAfter      time.Duration
+}
+
+// Progress is how a call stands.
+type Progress struct {
+	SessionID  string
+	State      session.State
+	Characters int // of the answer so far
+	// While a file is being downloaded: its name, its bytes so far, and its size or -1.
+	File         string
+	Bytes, Total int64
+}
+
+// Check refuses a destination that cannot work, before an hour is spent on the answer. Every call does so by itself.
+func (o Options) Check() error {
+	if o.Wait < 0 || o.UnverifiedAfter < 0 || o.StallAfter < 0 || o.MaxArtifactSize < 0 {
+		return ledger.Fail(ledger.Invalid, "a duration or a size cannot be negative")
+	}
+	if info, err := os.Stat(o.OutputImage); err == nil && info.IsDir() {
+		return ledger.Fail(ledger.Invalid, "--output-image %s is a folder", o.OutputImage).Hint("Name a file, or use --out for a folder.")
+	}
+	for _, folder := range []string{o.Out, filepath.Dir(o.OutputImage)} {
+		for ; folder != "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+				return ledger.Fail(ledger.Invalid, "%s is a file, where a folder is needed", folder)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package contract
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/ledger"
+)
+
+// MaxPrompt is the size in bytes of the largest prompt.
+const MaxPrompt = 1 << 20
+
+// Request is a prompt, and where and how it is to be sent.
+type Request struct {
+	Prompt string
+	Vendor string // by default that of Session or URL, or else the setting
+	// Model, Effort and Tool are selected and verified, or nothing is sent.
+	Model, Effort, Tool string
+	// Files are paths or globs on this machine, and Uploads are files in memory.
+	Files   []string
+	Uploads []Upload
+	// Context holds folders, files and globs on this machine that are sent as one
+	// text, less what matches ContextExclude; see [Request.Pack].
+	Context, ContextExclude []string
+	// Dir is the base of relative paths in Files and Context. Empty means the working folder.
+	Dir string
+
+	Session string // follow up in this session's conversation
+	URL     string // or start in this project or conversation
+
+	IdempotencyKey string
+	Label          string
+	Timeout        time.Duration // the session's budget
+	IdleTimeout    time.Duration // the silence that ends it
+}
+
+// Upload is a file to attach.
+type Upload struct {
+	Name string
+	Data []byte
+}
+
+func (q Request) check() error {
+	switch {
+	case strings.TrimSpace(q.Prompt) == "":
+		return ledger.Fail(ledger.PromptMissing, "the prompt is empty")
+	case len(q.Prompt) > MaxPrompt:
+		return ledger.Fail(ledger.TooLarge, "the prompt has %d bytes, and the limit is %d", len(q.Prompt), MaxPrompt)
+	case !utf8.ValidString(q.Prompt) || strings.ContainsRune(q.Prompt, 0):
+		return ledger.Fail(ledger.Invalid, "the prompt is not UTF-8 text").Hint("Save it as UTF-8, or attach it with --file.")
+	case q.Session != "" && q.URL != "":
+		return ledger.Fail(ledger.Invalid, "--session and --url both say where to start").Hint("Give one of them.")
+	case len(q.ContextExclude) > 0 && len(q.Context) == 0:
+		return ledger.Fail(ledger.Invalid, "--context-exclude has no --context to exclude from").Hint("Add --context, or leave it out.")
+	case q.Timeout < 0 || q.IdleTimeout < 0:
+		return ledger.Fail(ledger.Invalid, "a timeout cannot be negative")
+	}
+	return names.Check(q.IdempotencyKey, q.Label)
+}
+
+// ForVendor returns the request and the options as one of several sites gets them.
+func ForVendor(vendor string, request Request, options Options) (Request, Options) {
+	request.Vendor = vendor
+	if request.IdempotencyKey != "" {
+		request.IdempotencyKey += "/" + vendor
+	}
+	if options.Out != "" {
+		options.Out = filepath.Join(options.Out, vendor)
+	}
+	if ending := filepath.Ext(options.OutputImage); options.OutputImage != "" {
+		options.OutputImage = strings.TrimSuffix(options.OutputImage, ending) + "-" + vendor + ending
+	}
+	return request, options
+}

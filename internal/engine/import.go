@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/oklog/ulid/v2"
+
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/session"
+)
+
+const importLabel = "agbrowse"
+
+// Import copies agbrowse's sessions and their files, from its web-ai-sessions.json
+// or, for the empty path, from where agbrowse keeps that. It changes nothing
+// there and can be repeated. A session's problems are in its entry, and lose no other.
+func (c *Engine) Import(ctx context.Context, path string) ([]contract.Imported, error) {
+	entries := []contract.Imported{}
+	source, err := agbrowse.Read(path)
+	if err != nil {
+		return entries, ledger.Fail(ledger.Invalid, "%w", err).Hint("Name agbrowse's web-ai-sessions.json, or its folder.")
+	}
+	seen := map[string]bool{}
+	for at, record := range source.Sessions {
+		old, err := agbrowse.Parse(record)
+		entry, id := contract.Imported{Source: cmp.Or(old.ID, fmt.Sprintf("#%d", at+1)), Outcome: "skipped", Problems: []string{}}, importedID(old)
+		switch {
+		case err != nil:
+			entry.Problems = append(entry.Problems, err.Error())
+		case old.Vendor != "" && !vendorName.MatchString(old.Vendor):
+			entry.Problems = append(entry.Problems, fmt.Sprintf("%q is not the name of a site", old.Vendor))
+		case seen[id]:
+			entry.Problems = append(entry.Problems, "an earlier session in the file has the same id")
+		default:
+			seen[id] = true
+			if err := cmp.Or(ctx.Err(), c.importOne(ctx, source, old, id, &entry)); err != nil {
+				return entries, err
+			}
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+var vendorName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+
+// importedID keeps a ULID. Any other id gets one of its time, the same on every import, for ids name folders and order lists.
+func importedID(old agbrowse.Session) string {
+	id, err := ulid.ParseStrict(old.ID)
+	if err != nil {
+		id = ulid.ULID{}
+		_ = id.SetTime(uint64(max(old.CreatedAt.UnixMilli(), 0))) // No year of four digits is too large.
+		sum := sha256.Sum256([]byte(old.ID))
+		copy(id[6:], sum[:])
+	}
+	return id.String()
+}
+
+// importOne fails only for the store or the disk, which the next session would meet as well.
+func (c *Engine) importOne(ctx context.Context, source *agbrowse.Store, old agbrowse.Session, id string, entry *contract.Imported) error {
+	existing, err := c.store.Get(ctx, id)
+	if ledger.Is(err, ledger.SessionNotFound) {
+		r := c.importedRecord(old, id)
+		answer := settleImport(r, old, entry)
+		if err := c.importFiles(ctx, source, old, r, answer, entry); err != nil {
+			return ledger.Fail(ledger.StoreWriteFailed, "copying the files of %s: %w", old.ID, err)
+		}
+		if existing, err = c.store.Create(ctx, r, nil); existing == nil && err == nil {
+			entry.Outcome, entry.SessionID, entry.State = "imported", r.ID, r.State
+			return nil
+		}
+	}
+	if err == nil {
+		entry.Outcome, entry.SessionID, entry.State = "present", existing.ID, existing.State
+	}
+	return err
+}
+
+// importedRecord has no event of a state, since those notify.
+func (c *Engine) importedRecord(old agbrowse.Session, id string) *session.Record {
+	r := &session.Record{
+		ID: id, Vendor: old.Vendor, Options: session.Options{Label: importLabel, NoRecord: c.config.NoRecord, MaxFileSize: int64(c.config.MaxArtifactSize)},
+		CreatedAt: cmp.Or(old.CreatedAt.Time, ulid.MustParse(id).Timestamp().UTC()), Anchor: session.Anchor{Latest: true},
+		Clock: session.Clock{Budget: config.DefaultBudget, Idle: time.Duration(c.config.IdleTimeout)},
+	}
+	r.EndedAt = cmp.Or(old.CompletedAt.Time, old.UpdatedAt.Time, r.CreatedAt)
+	r.Clock.Start(session.Instant{Wall: r.CreatedAt})
+	// The URL starts out as the site's home page, from which nothing can be resumed.
+	address := strings.TrimSpace(old.ConversationURL)
+	if profile, err := c.siteOf(address, old.Vendor, provider.Conversation); err == nil {
+		r.Vendor, r.URL = profile.Name, address
+	} else if _, unknown := c.Profile(old.Vendor); unknown != nil {
+		if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "https" {
+			r.URL = address
+		}
+	}
+	r.Vendor = cmp.Or(r.Vendor, "chatgpt") // agbrowse's default
+	r.Emit(wall(), "imported", fmt.Sprintf("agbrowse's session %s, which was %s", old.ID, old.Status))
+	for _, note := range old.Warnings {
+		text := string(note)
+		_ = json.Unmarshal(note, &text)
+		r.Emit(wall(), "imported", "agbrowse's warning: "+text)
+	}
+	return r
+}
+
+// settleImport gives the record its state and its text, and returns its answer if that is whole.
+func settleImport(r *session.Record, old agbrowse.Session, entry *contract.Imported) string {
+	text, isText := old.Answer.(string)
+	// agbrowse does not store the prompt.
+	r.Title = names.Title(cmp.Or(strings.TrimSpace(text), r.URL))
+	if old.Complete() && (strings.TrimSpace(text) != "" || isText && hasImage(old)) {
+		r.State, r.Answer = session.Complete, &session.Answer{Source: "page"}
+		r.SetText(session.AnswerText, text)
+		return text
+	}
+	cause := errors.New("agbrowse left it unfinished, as " + cmp.Or(ledger.Line(old.Status), "no status"))
+	if old.Complete() {
+		cause = errors.New("agbrowse calls it complete, but holds no text of its answer")
+		entry.Problems = append(entry.Problems, cause.Error())
+	}
+	r.State, r.Failure = session.Unconfirmed, ledger.Fail(ledger.Silence, "%w", cause)
+	if r.URL == "" {
+		r.Failure = r.Failure.Hint("It has no conversation URL. Look for it in your history, and finalize it with webai adopt URL.")
+	}
+	r.SetText(session.PartialText, text)
+	return ""
+}

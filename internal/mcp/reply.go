@@ -1,0 +1,140 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
+)
+
+// linksSince is the first version of the protocol with resource links; an older host refuses a result that has one.
+const linksSince = "2025-06-18"
+
+// sessionReply is the result that the CLI and the routes give, with what an agent needs to go on.
+type sessionReply struct {
+	contract.Result
+	Resources []string  `json:"resources,omitempty"` // the URIs of the artifacts, in their order
+	Next      *nextCall `json:"next,omitempty"`
+}
+
+type nextCall struct {
+	Tool      string         `json:"tool"`
+	Arguments map[string]any `json:"arguments"`
+}
+
+func (n *nextCall) String() string {
+	arguments, _ := json.Marshal(n.Arguments) // They are strings and booleans.
+	return fmt.Sprintf("Next: call %s with %s", n.Tool, arguments)
+}
+
+// next is the call that may still bring the answer, or nil.
+func (s *server) next(result contract.Result, out string) *nextCall {
+	next := &nextCall{Tool: "poll", Arguments: map[string]any{"sessionId": result.SessionID}}
+	switch {
+	case result.State == session.Unconfirmed && result.URL != "":
+		next.Tool = "resume"
+	case result.SessionID == "" || result.State.Final():
+		return nil
+	case result.Status == contract.StatusTargetMismatch && s.local != nil:
+		next.Arguments["navigate"] = true
+	}
+	if out != "" {
+		next.Arguments["out"] = out
+	}
+	return next
+}
+
+// reply gives the answer in a block of its own, then how the session stands, then its files.
+func (s *server) reply(call *mcp.CallToolRequest, result contract.Result, out string) *mcp.CallToolResult {
+	reply := sessionReply{Result: result, Next: s.next(result, out)}
+	lines := []string{describe(result)}
+	var links []mcp.Content
+	for _, artifact := range result.Artifacts {
+		uri := artifactURI(result.SessionID, artifact.Label)
+		reply.Resources = append(reply.Resources, uri)
+		links = append(links, &mcp.ResourceLink{URI: uri, Name: artifact.Label, MIMEType: artifact.MimeType, Size: &artifact.SizeBytes})
+		if s.local != nil {
+			uri = artifact.Path
+		}
+		lines = append(lines, fmt.Sprintf("Saved %s: %s", artifact.Kind, uri))
+	}
+	if reply.Next != nil {
+		lines = append(lines, "Do not send the prompt again. "+reply.Next.String())
+	}
+	tool := toolResult(reply, strings.Join(lines, "\n"), !result.OK && !result.Recoverable)
+	if result.Answer() != "" {
+		tool.Content = append([]mcp.Content{&mcp.TextContent{Text: result.Answer()}}, tool.Content...)
+	}
+	if host := call.Session.InitializeParams(); host == nil || host.ProtocolVersion >= linksSince {
+		tool.Content = append(tool.Content, links...)
+	}
+	return tool
+}
+
+func toolResult(structured any, text string, failed bool) *mcp.CallToolResult {
+	return &mcp.CallToolResult{StructuredContent: structured, Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: failed}
+}
+
+// describe is a result for a host that shows its model only text.
+func describe(result contract.Result) string {
+	var lines []string
+	if result.SessionID != "" {
+		lines = append(lines, fmt.Sprintf("Session %s is %s.", result.SessionID, result.State))
+		if !result.State.Final() && result.AnswerText == nil {
+			lines[0] += " The answer is not ready yet."
+		}
+	}
+	if failure := result.Error; failure != nil {
+		lines = append(lines, fmt.Sprintf("%s: %s", failure.Code, failure.Message), failure.RetryHint)
+	}
+	for _, warning := range result.Warnings {
+		lines = append(lines, "Warning: "+warning)
+	}
+	if result.PartialText != "" {
+		lines = append(lines, "Unfinished text, which is not the answer:", result.PartialText)
+	}
+	return strings.Join(lines, "\n")
+}
+
+type sessionList struct {
+	OK       bool          `json:"ok"`
+	Sessions []summary     `json:"sessions"`
+	Error    *ledger.Error `json:"error,omitempty"`
+	Next     *nextCall     `json:"next,omitempty"`
+}
+
+// summary is enough of a result to choose a session by.
+type summary struct {
+	SessionID string        `json:"sessionId"`
+	State     session.State `json:"state"`
+	Vendor    string        `json:"vendor"`
+	Title     string        `json:"title"`
+	Label     string        `json:"label,omitempty"`
+	CreatedAt time.Time     `json:"createdAt"`
+	ErrorCode ledger.Code   `json:"errorCode,omitempty"`
+	Warnings  []string      `json:"warnings,omitempty"`
+}
+
+func listOf(results []contract.Result) sessionList {
+	list := sessionList{OK: true, Sessions: make([]summary, len(results))}
+	for at, r := range results {
+		list.Sessions[at] = summary{SessionID: r.SessionID, State: r.State, Vendor: r.Vendor, Title: r.Title, Label: r.Label, CreatedAt: r.CreatedAt, Warnings: r.Warnings}
+		if r.Error != nil {
+			list.Sessions[at].ErrorCode = r.Error.Code
+		}
+	}
+	return list
+}
+
+func (l sessionList) lines() (lines []string) {
+	for _, s := range l.Sessions {
+		lines = append(lines, fmt.Sprintf("%s %s %s %q", s.SessionID, s.State, s.Vendor, s.Title))
+	}
+	return lines
+}

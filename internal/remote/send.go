@@ -1,0 +1,163 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
+)
+
+// maxUploads keeps a mistaken --file from filling the memory; the service's own limit is usually lower.
+const maxUploads = 1 << 30
+
+func wasSent(state session.State) bool { return state != session.Queued && state != session.Submitting }
+
+// Send queues a prompt, and returns once the site has accepted it.
+func (c *Client) Send(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
+	return only(c.SendAll(ctx, nil, request, options))
+}
+
+// Query is Send and then Poll.
+func (c *Client) Query(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
+	return only(c.QueryAll(ctx, nil, request, options))
+}
+
+func only(results []contract.Result, err error) contract.Result {
+	if err != nil {
+		return contract.Failure(err)
+	}
+	return results[0]
+}
+
+// SendAll is Send to several sites.
+func (c *Client) SendAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options) ([]contract.Result, error) {
+	if options.Out != "" || options.OutputImage != "" {
+		return nil, ledger.Fail(ledger.Invalid, "the service cannot keep a path of this machine with the session").Hint("Give --out or --output-image to poll, or use query.")
+	}
+	return c.ask(ctx, vendors, request, options, wasSent)
+}
+
+// QueryAll is Query to several sites.
+func (c *Client) QueryAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options) ([]contract.Result, error) {
+	return c.ask(ctx, vendors, request, options, session.State.Final)
+}
+
+func (c *Client) ask(ctx context.Context, vendors []string, request contract.Request, options contract.Options, goal func(session.State) bool) ([]contract.Result, error) {
+	request, packing, err := request.Pack()
+	if err = cmp.Or(err, options.Check()); err == nil {
+		request.Uploads, err = uploads(request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	prompt := api.PromptOf(request, options)
+	prompt.Vendor = cmp.Or(strings.Join(vendors, ","), prompt.Vendor)
+	c.applySettings(&prompt.Adoption, prompt.Session == "" && prompt.URL == "")
+	results, err := c.submit(ctx, prompt, options)
+	var all sync.WaitGroup
+	for at := range results {
+		options := options
+		if len(vendors) > 1 {
+			_, options = contract.ForVendor(results[at].Vendor, request, options)
+		}
+		all.Go(func() {
+			sending := options
+			sending.Wait, sending.Once = 0, false // The wait is for the answer, and starts with the send.
+			result := c.await(ctx, results[at], sending, wasSent)
+			if result.OK {
+				result = c.await(ctx, result, options, goal)
+			}
+			results[at] = c.receive(ctx, result, options)
+		})
+	}
+	all.Wait()
+	for at := range results {
+		results[at].Warnings = append(results[at].Warnings, packing.Warnings...)
+	}
+	return results, err
+}
+
+// applySettings passes on those of this machine's settings that the user has chosen. The service has its own defaults.
+func (c *Client) applySettings(a *api.Adoption, needsVendor bool) {
+	config := c.local.Config()
+	a.Timeout, a.NoRecord, a.Archive = cmp.Or(a.Timeout, config.Timeout), a.NoRecord || config.NoRecord, a.Archive || config.Archive
+	if needsVendor {
+		a.Vendor = cmp.Or(a.Vendor, config.Vendor)
+	}
+}
+
+func uploads(request contract.Request) (files []contract.Upload, err error) {
+	var total int64
+	for _, path := range request.Files {
+		if info, err := os.Stat(path); err == nil {
+			total += info.Size()
+		}
+		if total > maxUploads {
+			return nil, ledger.Fail(ledger.TooLarge, "--file: more than %d bytes cannot go to a service", maxUploads).Hint("Attach less.")
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, ledger.Fail(ledger.Invalid, "--file: %w", err)
+		}
+		files = append(files, contract.Upload{Name: filepath.Base(path), Data: data})
+	}
+	return slices.Concat(files, request.Uploads), nil
+}
+
+// submit returns a result for each site. Once a request may have arrived, it is repeated until its fate is known.
+func (c *Client) submit(ctx context.Context, prompt api.Prompt, options contract.Options) ([]contract.Result, error) {
+	prompt.IdempotencyKey = cmp.Or(prompt.IdempotencyKey, "cli/"+rand.Text())
+	var reply struct {
+		contract.Result
+		Results []contract.Result `json:"results"`
+	}
+	post := func() error { return c.call(ctx, http.MethodPost, "/v1/sessions", prompt, &reply) }
+	err := post()
+	if op, ok := errors.AsType[*net.OpError](err); ledger.Is(err, ledger.ServerUnreachable) && (!ok || op.Op != "dial") {
+		if err = c.persist(ctx, options, post); ledger.Is(err, ledger.ServerUnreachable) {
+			return nil, ledger.ErrorOf(err, ledger.ServerUnreachable).
+				Hint("Check the address. The prompt may have been queued: to send it at most once, repeat with --idempotency-key %s", prompt.IdempotencyKey)
+		}
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		return nil, ledger.Fail(ledger.Interrupted, "interrupted; the prompt may have been queued under the idempotency key %s", prompt.IdempotencyKey)
+	case err != nil:
+		return nil, err
+	case len(reply.Results) > 0:
+		return reply.Results, nil
+	case reply.SessionID == "":
+		return nil, c.unreachable(ctx, errors.New("its reply names no session"))
+	}
+	return []contract.Result{reply.Result}, nil
+}
+
+// Adopt finalizes the latest answer of a conversation in the service's browser.
+func (c *Client) Adopt(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
+	adoption := api.PromptOf(request, options).Adoption
+	c.applySettings(&adoption, false)
+	return c.handOver(ctx, "/v1/adoptions", adoption, options)
+}
+
+// Extend adds to a session's budget.
+func (c *Client) Extend(ctx context.Context, id string, by time.Duration) contract.Result {
+	return c.local.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "extend"), api.Extension{By: contract.Duration(by)}), contract.Options{}, nil)
+}
+
+// Stop cancels a session.
+func (c *Client) Stop(ctx context.Context, id string) contract.Result {
+	return c.local.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "stop"), nil), contract.Options{}, nil)
+}

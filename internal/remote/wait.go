@@ -1,0 +1,111 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
+)
+
+const (
+	// A request returns at once when the session ends, and otherwise after a wait that grows between these, for progress.
+	firstWait = 100 * time.Millisecond
+	lastWait  = 2 * time.Second
+	// grace is how much longer than the budget a caller waits.
+	grace = 300 * time.Second
+	// freshDoubt is above the service's longest pause between attempts.
+	freshDoubt = 40 * time.Second
+)
+
+// Poll waits for a session's answer, and downloads its files.
+func (c *Client) Poll(ctx context.Context, id string, options contract.Options) contract.Result {
+	return c.handOver(ctx, sessionPath(id, "poll"), api.OptionsOf(options), options)
+}
+
+// Resume fetches a late answer or missing files.
+func (c *Client) Resume(ctx context.Context, id string, options contract.Options) contract.Result {
+	return c.handOver(ctx, sessionPath(id, "resume"), api.OptionsOf(options), options)
+}
+
+func (c *Client) handOver(ctx context.Context, path string, request any, options contract.Options) contract.Result {
+	if err := options.Check(); err != nil {
+		return contract.Failure(err)
+	}
+	return c.receive(ctx, c.await(ctx, c.result(ctx, http.MethodPost, path, request), options, session.State.Final), options)
+}
+
+func (c *Client) await(ctx context.Context, result contract.Result, options contract.Options, goal func(session.State) bool) contract.Result {
+	began := time.Now()
+	for wait := firstWait; result.State != "" && !goal(result.State); wait = min(wait*3/2, lastWait) {
+		if options.OnProgress != nil {
+			options.OnProgress(contract.Progress{SessionID: result.SessionID, State: result.State, Characters: result.Characters})
+		}
+		left := wait
+		if options.Once || options.Wait > 0 {
+			left = options.Wait - time.Since(began)
+		} else if !result.Deadline.IsZero() && result.State != session.Saving {
+			left = max(time.Until(result.Deadline)+grace, grace-time.Since(began))
+		}
+		if left <= 0 {
+			return result.Failed(c.pickUp(notYet(result)))
+		}
+		var latest contract.Result
+		err := c.persist(ctx, options, func() error {
+			latest = c.result(ctx, http.MethodGet, fmt.Sprintf("%s?wait=%dms", sessionPath(result.SessionID), min(wait, left).Milliseconds()), nil)
+			if latest.SessionID == "" {
+				return latest.Err()
+			}
+			return nil
+		})
+		switch {
+		case ctx.Err() != nil:
+			return result.Failed(c.pickUp(ledger.Fail(ledger.Interrupted, "interrupted; the service goes on with the session")))
+		case ledger.Is(err, ledger.ServerUnreachable):
+			return result.Failed(c.pickUp(ledger.Fail(ledger.LivenessUnknown, "cannot tell how the session stands: %w", err)))
+		case err != nil:
+			return result.Failed(err)
+		}
+		result = latest
+	}
+	return result
+}
+
+// notYet names the end of a wait by what the service last recorded.
+func notYet(result contract.Result) *ledger.Error {
+	doubt := slices.IndexFunc(result.Observations, func(entry ledger.Entry) bool {
+		return entry.Code == ledger.LivenessUnverified && time.Since(entry.Last) < freshDoubt
+	})
+	switch {
+	case result.State == session.Queued:
+		return ledger.Fail(ledger.PollTimeout, "the prompt is still waiting for its turn")
+	case doubt >= 0:
+		return ledger.Fail(ledger.LivenessUnknown, "the service cannot tell whether the tab is still open: %s", result.Observations[doubt].Detail)
+	case result.State == session.Submitting:
+		return ledger.Fail(ledger.CommitUnverified, "the prompt may have gone out, but it has not been seen in the conversation")
+	}
+	return ledger.Fail(ledger.PollTimeout, "the answer is not finished yet")
+}
+
+func (c *Client) pickUp(failure *ledger.Error) error {
+	return failure.Hint("Do not send it again. Pick it up: webai poll --server %s --session ID", c.base)
+}
+
+// receive downloads a result's artifacts.
+func (c *Client) receive(ctx context.Context, result contract.Result, options contract.Options) contract.Result {
+	return c.local.Receive(ctx, result, options, func(artifact session.Artifact, into io.Writer) error {
+		if options.OnProgress != nil {
+			options.OnProgress(contract.Progress{SessionID: result.SessionID, State: result.State, Characters: result.Characters, File: artifact.Label, Total: artifact.SizeBytes})
+		}
+		return c.exchange(ctx, http.MethodGet, sessionPath(result.SessionID, "artifacts", artifact.Label), nil, nil, func(content io.Reader) error {
+			_, err := io.Copy(into, io.LimitReader(content, artifact.SizeBytes+1))
+			return err
+		})
+	})
+}
