@@ -40,6 +40,10 @@ func OpenStates() []State { return slices.DeleteFunc(States(), State.Final) }
 // Final reports whether the state can never change.
 func (s State) Final() bool { return len(s.next()) == 0 }
 
+// PastSubmit reports whether the send is over: the site has taken the prompt, or the session has ended.
+// Whether a prompt went out is [Record.WasSent].
+func (s State) PastSubmit() bool { return s != Queued && s != Submitting }
+
 func (s State) next() []State {
 	switch s {
 	case Queued:
