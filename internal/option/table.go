@@ -1,0 +1,176 @@
+// Package option defines what may be asked along with a prompt, once for every front end.
+//
+// The flags, the fields of a batch line, the bodies of the service with their
+// OpenAPI schemas, and the arguments of the MCP tools are all made from one
+// table. A new option is a field in package contract, a row here, and its use.
+//
+// Its invariant: no form that crosses a network names a path on the server's disk.
+package option
+
+import (
+	"slices"
+
+	"github.com/webai-cli/webai/contract"
+)
+
+// Values is what the options of one call come to.
+type Values struct {
+	Request contract.Request
+	Options contract.Options
+
+	// The rest is for the front end, and never reaches the engine.
+
+	DryRun     bool
+	PromptFile string
+	Prompts    []string // of an MCP batch
+	Sources    []Source // a context that came with its contents
+	SessionID  string   // the session that a tool is to wait for
+}
+
+// Form is a place where options are given, or a set of such places.
+type Form uint
+
+// The forms. Those for polling also serve resume and watch.
+const (
+	CLIQuery Form = 1 << iota
+	CLISend
+	CLIBatch
+	CLIAdopt
+	CLIPoll
+	CLIReattach
+	Line // of a batch
+	HTTPPrompt
+	HTTPAdoption
+	HTTPPoll
+	MCPAsk
+	MCPBatch
+	MCPPoll
+)
+
+const (
+	cliAsk = CLIQuery | CLISend
+	cli    = cliAsk | CLIBatch | CLIAdopt | CLIPoll | CLIReattach
+	http   = HTTPPrompt | HTTPAdoption | HTTPPoll
+
+	onePrompt   = cliAsk | Line | HTTPPrompt | MCPAsk
+	anyPrompt   = onePrompt | CLIBatch | MCPBatch
+	newSession  = anyPrompt | CLIAdopt | HTTPAdoption
+	anySession  = newSession | CLIPoll | HTTPPoll | MCPPoll
+	localPrompt = cliAsk | CLIBatch | Line | MCPAsk
+)
+
+// Option is a row of the table. A name has several rows where its meaning differs by form.
+type Option struct {
+	Name  string // as in JSON; the flag is the same with dashes
+	Short string // the flag's letter, if it has one
+	Help  string // a word in backquotes names the flag's value
+	// Field returns a pointer to the option's value. Its type decides how that is written.
+	Field func(*Values) any
+
+	in       Form
+	required bool
+	local    bool // MCP has it on stdio alone: it names a path, or what a service's queue decides
+}
+
+// Options lists the options of a form.
+func (f Form) Options() []Option {
+	return slices.DeleteFunc(slices.Clone(table), func(o Option) bool { return o.in&f == 0 })
+}
+
+var table = []Option{
+	// What is asked. The command has ways of its own to take the prompt, and --vendor on every subcommand.
+	{Name: "prompt", in: onePrompt &^ cli, required: true, Field: func(v *Values) any { return &v.Request.Prompt },
+		Help: "the whole question, with all that is needed to answer it; at most 1 MiB"},
+	{Name: "promptFile", in: Line, Field: func(v *Values) any { return &v.PromptFile },
+		Help: "read the prompt from this file"},
+	{Name: "prompts", in: MCPBatch, required: true, Field: func(v *Values) any { return &v.Prompts },
+		Help: "up to 100 prompts"},
+	{Name: "sessionId", in: MCPPoll, required: true, Field: func(v *Values) any { return &v.SessionID },
+		Help: "a session's id, or a unique prefix of it"},
+	{Name: "vendor", in: newSession &^ cli &^ HTTPPrompt, Field: func(v *Values) any { return &v.Request.Vendor },
+		Help: "the site, such as chatgpt, gemini, grok or claude (default: the user's setting)"},
+	{Name: "vendor", in: HTTPPrompt, Field: func(v *Values) any { return &v.Request.Vendor },
+		Help: "the site, such as chatgpt, gemini, grok or claude; several with commas"},
+	{Name: "model", in: anyPrompt, Field: func(v *Values) any { return &v.Request.Model },
+		Help: "select this `model` or alias (pro, thinking, fast), or fail before sending"},
+	{Name: "effort", in: anyPrompt, Field: func(v *Values) any { return &v.Request.Effort },
+		Help: "select this `level` of effort, or max"},
+	{Name: "tool", in: anyPrompt, Field: func(v *Values) any { return &v.Request.Tool },
+		Help: "switch on a `tool`: deep-research, web-search or image"},
+	{Name: "url", in: anyPrompt, Field: func(v *Values) any { return &v.Request.URL },
+		Help: "start at this `address` of a project or conversation"},
+	{Name: "url", in: HTTPAdoption, required: true, Field: func(v *Values) any { return &v.Request.URL },
+		Help: "the address of the conversation"},
+	{Name: "session", in: onePrompt, Field: func(v *Values) any { return &v.Request.Session },
+		Help: "follow up in the conversation of this session `id`"},
+	{Name: "idempotencyKey", in: onePrompt &^ Line, Field: func(v *Values) any { return &v.Request.IdempotencyKey },
+		Help: "a repeat with this `key` returns the first call's session, and sends nothing"},
+	{Name: "idempotencyKey", in: MCPBatch, Field: func(v *Values) any { return &v.Request.IdempotencyKey },
+		Help: "names the batch; a prompt is sent once for each name and settings, so give a new name to ask the same again"},
+	{Name: "dryRun", in: cliAsk | MCPAsk, local: true, Field: func(v *Values) any { return &v.DryRun },
+		Help: "only list what would be sent: files, bytes and estimated tokens"},
+
+	// What goes with it.
+	{Name: "file", in: localPrompt &^ MCPAsk, Field: func(v *Values) any { return (*List)(&v.Request.Files) },
+		Help: "attach this `file` or glob; may repeat"},
+	{Name: "files", in: MCPAsk, local: true, Field: func(v *Values) any { return (*List)(&v.Request.Files) },
+		Help: "paths or globs of files to attach"},
+	{Name: "uploads", in: HTTPPrompt | MCPAsk, Field: func(v *Values) any { return (*uploads)(&v.Request.Uploads) },
+		Help: "files to attach, given by their contents"},
+	{Name: "context", in: localPrompt, local: true, Field: func(v *Values) any { return (*List)(&v.Request.Context) },
+		Help: "send each such `path` (a folder, file or glob) in one text, without binaries, secrets or what git ignores"},
+	{Name: "contextFromFiles", in: localPrompt &^ MCPAsk, Field: func(v *Values) any { return (*List)(&v.Request.Context) },
+		Help: "a `path`, the same as --context"},
+	{Name: "context", in: HTTPPrompt, Field: func(v *Values) any { return &v.Sources },
+		Help: "files that are sent as one text"},
+	{Name: "contextExclude", in: localPrompt, local: true, Field: func(v *Values) any { return (*List)(&v.Request.ContextExclude) },
+		Help: "leave each such `glob` out of the context"},
+	{Name: "dir", in: MCPAsk, local: true, Field: func(v *Values) any { return &v.Request.Dir },
+		Help: "the absolute path of the folder that files and context are relative to"},
+
+	// What is kept with the session.
+	{Name: "label", in: newSession, Field: func(v *Values) any { return &v.Request.Label },
+		Help: "a `name` to find the session by"},
+	{Name: "timeout", in: newSession, Field: func(v *Values) any { return (*contract.Duration)(&v.Request.Timeout) },
+		Help: "the session's budget, not how long the call waits (WEBAI_JOB_TIMEOUT_S; default 3600s)"},
+	{Name: "idleTimeout", in: newSession, Field: func(v *Values) any { return (*contract.Duration)(&v.Request.IdleTimeout) },
+		Help: "silence that ends the session (default 30m)"},
+	{Name: "stallAfter", in: anySession, Field: func(v *Values) any { return (*contract.Duration)(&v.Options.StallAfter) },
+		Help: "silence that is reported (WEBAI_STALL_IDLE_S; default 600s)"},
+	{Name: "requireFileArtifacts", in: anySession, Field: func(v *Values) any { return &v.Options.RequireFiles },
+		Help: "fail if a file is missing, or none is offered"},
+	{Name: "requireImage", in: http, Field: func(v *Values) any { return &v.Options.RequireImage },
+		Help: "fail if there is no image"},
+	{Name: "outputImage", in: anySession&cli | Line, Field: func(v *Values) any { return &v.Options.OutputImage },
+		Help: "copy the image to this `file`, and fail if there is none"},
+	{Name: "maxArtifactSize", in: anySession, Field: func(v *Values) any { return (*contract.Size)(&v.Options.MaxArtifactSize) },
+		Help: "limit for each file, in bytes or as in 20MB (default 2GiB)"},
+	{Name: "noRecord", in: anySession, Field: func(v *Values) any { return &v.Options.NoRecord },
+		Help: "never read the site's record of the conversation"},
+	{Name: "archive", in: anySession, Field: func(v *Values) any { return &v.Options.Archive },
+		Help: "archive the conversation on the site once everything is saved"},
+	{Name: "noWatchdog", in: anySession, Field: func(v *Values) any { return &v.Options.Unsupervised },
+		Help: "exclude the session from the watchdog"},
+
+	// What holds for this call alone.
+	{Name: "wait", in: CLIQuery | CLIAdopt, Field: func(v *Values) any { return (*Wait)(&v.Options) },
+		Help: "how long this call waits; 0 for one look (default: what is left of the budget, and 300s)"},
+	{Name: "timeout", in: CLIPoll, Field: func(v *Values) any { return (*Wait)(&v.Options) },
+		Help: "how long this call waits; 0 for one look (default: what is left of the budget, and 300s)"},
+	{Name: "wait", in: MCPAsk | MCPPoll, Field: func(v *Values) any { return (*Wait)(&v.Options) },
+		Help: "how long this call may block (default 50s); the session goes on after it"},
+	{Name: "wait", in: CLIBatch | Line, Field: func(v *Values) any { return (*contract.Duration)(&v.Options.Wait) },
+		Help: "how long to wait for each answer (default: its budget, and 300s)"},
+	{Name: "timeout", in: CLIReattach, Field: func(v *Values) any { return (*contract.Duration)(&v.Options.Wait) },
+		Help: "how long this call may take"},
+	{Name: "unverifiedAfter", in: Line, Field: func(v *Values) any { return (*contract.Duration)(&v.Options.UnverifiedAfter) },
+		Help: "give up after so long of not being able to tell (default 30s)"},
+	{Name: "navigate", in: cli | Line | MCPPoll, local: true, Field: func(v *Values) any { return &v.Options.Navigate },
+		Help: "if the tab has been moved, reopen the conversation in a new one"},
+	{Name: "out", in: cliAsk | CLIAdopt | CLIPoll, Field: func(v *Values) any { return &v.Options.Out },
+		Help: "copy the answer and its files to this `folder`; overwrites nothing"},
+	{Name: "out", in: MCPAsk | MCPPoll, local: true, Field: func(v *Values) any { return &v.Options.Out },
+		Help: "the absolute path of a folder that gets a copy of the answer and its files; overwrites nothing"},
+	{Name: "out", in: CLIBatch, Field: func(v *Values) any { return &v.Options.Out },
+		Help: "the `folder` that gets a folder for each answer, and names this batch; required"},
+}
