@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // DefaultMaxBytes is the limit when Options sets none.
@@ -29,6 +31,8 @@ type Options struct {
 	// Dir is the base of relative patterns and of the bundle's paths. Empty
 	// means the working folder.
 	Dir string
+	// Encoding is that of the files that have no BOM.
+	Encoding textfile.Encoding
 	// MaxBytes limits the text.
 	MaxBytes int64
 }
@@ -59,7 +63,7 @@ const (
 	reasonIgnored  = "ignored by git"
 	reasonExcluded = "excluded"
 	reasonSecret   = "may hold a secret; name the file itself to include it"
-	reasonBinary   = "binary"
+	reasonBinary   = "binary, or UTF-16 without a BOM, which --encoding utf-16le reads"
 	reasonSpecial  = "not a regular file"
 	reasonOutside  = "link that leads outside the folder"
 	reasonFolder   = "link to a folder"
@@ -72,6 +76,9 @@ const (
 func Build(o Options) (*Bundle, error) {
 	if len(o.Include) == 0 {
 		return nil, errors.New("no context was given; name a file, a folder or a glob")
+	}
+	if err := o.Encoding.Check(); err != nil {
+		return nil, err
 	}
 	dir, err := filepath.Abs(o.Dir)
 	if err != nil {
@@ -90,14 +97,14 @@ func Build(o Options) (*Bundle, error) {
 	if o.MaxBytes <= 0 {
 		o.MaxBytes = DefaultMaxBytes
 	}
-	return pack(s.entries, o.MaxBytes)
+	return pack(s.entries, o.Encoding, o.MaxBytes)
 }
 
-func pack(entries map[string]entry, limit int64) (*Bundle, error) {
+func pack(entries map[string]entry, encoding textfile.Encoding, limit int64) (*Bundle, error) {
 	b := &Bundle{Files: []File{}, Skipped: []Skip{}}
 	var text strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(entries)) {
-		content, reason, err := entries[path].read(limit)
+		content, reason, err := entries[path].read(encoding, limit)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

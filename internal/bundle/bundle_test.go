@@ -164,3 +164,16 @@ func TestGlob(t *testing.T) {
 		}
 	}
 }
+
+func TestANamedEncodingReadsWhatIsOtherwiseLeftOut(t *testing.T) {
+	o := Options{Dir: tree(t, files{"bare": "h\x00\xE9\x00", "marked": "\uFEFFok"}), Include: []string{"."}}
+	b, err := Build(o)
+	if err != nil || len(b.Skipped) != 1 || !strings.Contains(b.Skipped[0].Reason, "--encoding utf-16le") {
+		t.Fatalf("not named: got %+v, %v", b, err)
+	}
+	o.Encoding = "utf-16le"
+	b, err = Build(o)
+	if err != nil || !strings.Contains(b.Text, "\nhé\n") || !strings.Contains(b.Text, "\nok\n") {
+		t.Errorf("named: got %+v, %v", b, err)
+	}
+}

@@ -22,11 +22,11 @@ type entry struct {
 
 // read returns the entry's text, or the reason to leave it out. A named file
 // that cannot be read is an error instead, since the user counts on it.
-func (e entry) read(limit int64) (text, reason string, err error) {
+func (e entry) read(encoding textfile.Encoding, limit int64) (text, reason string, err error) {
 	if e.reason != "" {
 		return "", e.reason, nil
 	}
-	text, err = readText(e.source, limit)
+	text, err = readText(e.source, encoding, limit)
 	switch {
 	case errors.Is(err, textfile.ErrBinary):
 		return "", reasonBinary, nil
@@ -42,7 +42,7 @@ func (e entry) read(limit int64) (text, reason string, err error) {
 	return text, "", nil
 }
 
-func readText(path string, limit int64) (string, error) {
+func readText(path string, encoding textfile.Encoding, limit int64) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -51,10 +51,10 @@ func readText(path string, limit int64) (string, error) {
 	// A large binary is told by its start: it is neither read nor held to the limit.
 	r := bufio.NewReaderSize(f, sniffSize)
 	head, _ := r.Peek(sniffSize)
-	if _, err := textfile.Decode(head); errors.Is(err, textfile.ErrBinary) {
+	if _, err := encoding.Decode(head); errors.Is(err, textfile.ErrBinary) {
 		return "", err
 	}
-	return textfile.Read(r, int(min(limit, math.MaxInt)))
+	return encoding.Read(r, int(min(limit, math.MaxInt)))
 }
 
 // causeOf drops the path, which a Skip already has.
