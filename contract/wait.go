@@ -14,7 +14,7 @@ func WaitEnded(state session.State) error {
 		return ledger.Fail(ledger.CommitUnverified, "the prompt may have gone out, but it has not been seen in the conversation")
 	case session.Saving:
 		return ledger.Fail(ledger.PollTimeout, "the answer is whole, but its files are not saved yet")
-	default:
-		return ledger.Fail(ledger.PollTimeout, "the answer is not finished yet")
+	case session.Sent, session.Complete, session.Failed, session.Unconfirmed, session.Cancelled:
 	}
+	return ledger.Fail(ledger.PollTimeout, "the answer is not finished yet")
 }

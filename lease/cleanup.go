@@ -2,13 +2,15 @@ package lease
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/hashicorp/go-multierror"
+
 	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/failures"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -95,7 +97,7 @@ func (p *Pool) Retire(ctx context.Context, l Lease) {
 	_ = s.judge(ctx, l, cdp.ProbeTabAlive(ctx, p.Browser, l.TargetID), l.idle())
 }
 
-// Cleanup is one sweep. It is safe at any time, beside polls and beside itself.
+// Cleanup is one sweep, which goes on past an error and returns them all. It is safe at any time, beside polls and beside itself.
 func (p *Pool) Cleanup(ctx context.Context, dryRun bool) (Report, error) {
 	s := sweep{Pool: p, dryRun: dryRun, report: NewReport()}
 	// Leases are read before tabs, or a tab opened in between would look gone.
@@ -104,21 +106,24 @@ func (p *Pool) Cleanup(ctx context.Context, dryRun bool) (Report, error) {
 		return s.report, err
 	}
 	census := cdp.TakeCensus(ctx, p.Browser)
-	if s.report.Unasked = census.Err; census.Err != nil {
+	s.report.Unasked = census.Err
+	if census.Err != nil {
 		s.warn(ledger.LivenessUnverified, census.Err)
 	}
 	due := p.Limits.due(leases, p.Now())
-	var errs []error
+	var errs *multierror.Error
 	for _, l := range leases {
 		switch l.State {
 		case Waiting:
 		case Reserved:
-			errs = append(errs, s.reservation(ctx, l, census))
+			errs = multierror.Append(errs, s.reservation(ctx, l, census))
 		case Active, Pooled, Released, Scratch, Closing:
-			errs = append(errs, s.judge(ctx, l, census.Probe(l.TargetID), due[l.ID]))
+			errs = multierror.Append(errs, s.judge(ctx, l, census.Probe(l.TargetID), due[l.ID]))
 		}
 	}
-	return s.report, errors.Join(append(errs, s.strays(ctx, census), s.count(ctx, leases, census))...)
+	errs = multierror.Append(errs, s.strays(ctx, census))
+	errs = multierror.Append(errs, s.count(ctx, leases, census))
+	return s.report, failures.All(errs)
 }
 
 type sweep struct {
@@ -213,6 +218,7 @@ func (s *sweep) reservation(ctx context.Context, l Lease, census cdp.Census) err
 
 // strays closes the blank tabs that bear our mark and have no lease.
 func (s *sweep) strays(ctx context.Context, census cdp.Census) error {
+	var errs *multierror.Error
 	for _, tab := range census.Tabs {
 		id, marked := strings.CutPrefix(tab.URL, s.markPrefix())
 		if !marked {
@@ -222,7 +228,8 @@ func (s *sweep) strays(ctx context.Context, census cdp.Census) error {
 		// reading, or leased under another name of this browser.
 		leases, err := s.Store.Leases(ctx, "")
 		if err != nil {
-			return err
+			errs = multierror.Append(errs, err)
+			continue
 		}
 		if slices.ContainsFunc(leases, func(l Lease) bool { return l.ID == id }) {
 			continue
@@ -241,7 +248,7 @@ func (s *sweep) strays(ctx context.Context, census cdp.Census) error {
 		}
 		s.report.Closed = append(s.report.Closed, stray)
 	}
-	return nil
+	return errs.ErrorOrNil()
 }
 
 // count keeps, for doctor, how long each lease has been unknown.
@@ -255,7 +262,10 @@ func (s *sweep) count(ctx context.Context, read []Lease, census cdp.Census) erro
 			l := &leases[i]
 			if census.Err == nil {
 				l.Unknown, l.UnknownSince = 0, time.Time{}
-			} else if l.Unknown++; l.Unknown == 1 {
+				continue
+			}
+			l.Unknown++
+			if l.Unknown == 1 {
 				l.UnknownSince = s.Now()
 			}
 		}

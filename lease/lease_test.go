@@ -290,3 +290,48 @@ func TestCrashBetweenOpenAndRecord(t *testing.T) {
 	b.cleanup(t, false, "closed:new-1 removed:")
 	b.want(t, "", "new-1")
 }
+
+// failingStore fails the calls with these numbers, reads and writes alike.
+type failingStore struct {
+	lease.Store
+	calls   int
+	failing []int
+}
+
+func (s *failingStore) call() error {
+	s.calls++
+	if slices.Contains(s.failing, s.calls) {
+		return ledger.Fail(ledger.StoreWriteFailed, "call %d failed", s.calls)
+	}
+	return nil
+}
+
+func (s *failingStore) Leases(ctx context.Context, browser string) ([]lease.Lease, error) {
+	if err := s.call(); err != nil {
+		return nil, err
+	}
+	return s.Store.Leases(ctx, browser)
+}
+
+func (s *failingStore) EditLeases(ctx context.Context, browser string, edit func([]lease.Lease) []lease.Lease) error {
+	if err := s.call(); err != nil {
+		return err
+	}
+	return s.Store.EditLeases(ctx, browser, edit)
+}
+
+func TestCleanupGoesOnPastAnError(t *testing.T) {
+	b := newBench()
+	b.add("a", lease.Pooled, ttl, cdp.Gone)
+	b.add("b", lease.Pooled, ttl, cdp.Gone)
+	for _, stray := range []string{"c", "d"} {
+		b.browser.Inject(cdp.TabInfo{ID: stray, URL: "about:blank#webai-home-" + stray}, cdp.Alive)
+	}
+	// The calls are the first read, a write for each lease, and a read for each stray.
+	b.Store = &failingStore{Store: b.Store, failing: []int{2, 4}}
+	_, err := b.Cleanup(ctx, false)
+	b.want(t, "a=pooled", "d")
+	if shown := ledger.ErrorOf(err, ledger.Internal); shown.Message != "call 2 failed; call 4 failed" || shown.Code != ledger.StoreWriteFailed {
+		t.Errorf("got %+v", shown)
+	}
+}

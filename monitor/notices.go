@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/hashicorp/go-multierror"
 
+	"github.com/webai-cli/webai/internal/failures"
 	"github.com/webai-cli/webai/internal/notify"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -17,6 +18,8 @@ const (
 	maxAttempts = 12
 	firstRetry  = time.Second
 	maxRetry    = time.Hour
+	// outboxPause follows a store that cannot be read. The notice's own time has passed, and a caller that waited for it would spin.
+	outboxPause = 10 * time.Second
 )
 
 // Outbox keeps the notices that were stored with their events.
@@ -35,31 +38,48 @@ type Courier struct {
 	Send     func(ctx context.Context, channel string, message notify.Message) error
 }
 
-// Deliver sends what is due, and returns when the next notice is, or the zero time if there is none.
+// Deliver sends what is due, and returns when to call it again, or the zero time if no notice is left.
+// It goes on past an error, and returns them all.
 func (c *Courier) Deliver(ctx context.Context) (time.Time, error) {
 	dues := make([]time.Time, len(c.Channels))
-	var channels errgroup.Group
+	var channels multierror.Group
 	for at, channel := range c.Channels {
 		channels.Go(func() (err error) {
 			dues[at], err = c.drain(ctx, channel)
 			return err
 		})
 	}
-	err := channels.Wait()
+	errs := channels.Wait()
 	var next time.Time
 	for _, due := range dues {
 		if next.IsZero() || (!due.IsZero() && due.Before(next)) {
 			next = due
 		}
 	}
-	return next, err
+	return next, failures.All(errs)
 }
 
 func (c *Courier) drain(ctx context.Context, channel string) (time.Time, error) {
+	var errs *multierror.Error
+	for {
+		notice, next, err := c.take(ctx, channel)
+		if err != nil {
+			return time.Now().Add(outboxPause), multierror.Append(errs, err)
+		}
+		if notice == nil {
+			return next, errs.ErrorOrNil()
+		}
+		// A notice that fails stays taken for a while, so the next round gets another.
+		errs = multierror.Append(errs, c.deliver(ctx, *notice))
+	}
+}
+
+// take returns a notice that is due, or else when one will be.
+func (c *Courier) take(ctx context.Context, channel string) (*session.Notice, time.Time, error) {
 	for ctx.Err() == nil {
 		due, found, err := c.Outbox.NextNotice(ctx, channel)
 		if !found {
-			return time.Time{}, err
+			return nil, time.Time{}, err
 		}
 		// A receiver's Retry-After holds for the whole channel.
 		hold, err := c.Holds.Hold(ctx, "notify/"+channel)
@@ -68,17 +88,14 @@ func (c *Courier) drain(ctx context.Context, channel string) (time.Time, error) 
 		}
 		now := time.Now()
 		if err != nil || due.After(now) {
-			return due, err
+			return nil, due, err
 		}
 		notice, found, err := c.Outbox.TakeNotice(ctx, channel, now, now.Add(2*notify.Timeout))
-		if found {
-			err = c.deliver(ctx, notice)
-		}
-		if err != nil {
-			return time.Time{}, err
+		if found || err != nil {
+			return &notice, due, err
 		}
 	}
-	return time.Time{}, ctx.Err()
+	return nil, time.Time{}, ctx.Err()
 }
 
 func (c *Courier) deliver(ctx context.Context, notice session.Notice) error {
@@ -110,5 +127,5 @@ func (c *Courier) deliver(ctx context.Context, notice session.Notice) error {
 		r.Observe(now, ledger.NotifyFailed, notice.Channel+": "+failure.Error())
 		return nil
 	})
-	return errors.Join(err, c.Outbox.SettleNotice(ctx, notice, time.Time{}))
+	return multierror.Append(err, c.Outbox.SettleNotice(ctx, notice, time.Time{})).ErrorOrNil()
 }

@@ -83,3 +83,40 @@ func TestCourier(t *testing.T) {
 		})
 	}
 }
+
+// unreadableHolds fails with the name of the hold.
+type unreadableHolds struct{ session.Holds }
+
+func (unreadableHolds) Hold(_ context.Context, name string) (session.Hold, error) {
+	return session.Hold{}, errors.New(name + " is unreadable")
+}
+
+func TestCourierPausesWhenAHoldCannotBeRead(t *testing.T) {
+	virtual(t, "two channels", func(t *testing.T) {
+		box := &outbox{due: [2]time.Time{time.Now().Add(-time.Hour)}}
+		courier := Courier{Outbox: box, Holds: unreadableHolds{}, Channels: []string{"webhook", "desktop"}}
+		next, err := courier.Deliver(t.Context())
+		if time.Until(next) < time.Second || box.attempts[0] > 0 {
+			t.Errorf("the next call is due in %s, after %d attempts", time.Until(next), box.attempts[0])
+		}
+		wantFailures(t, err, "notify/webhook is unreadable", "notify/desktop is unreadable")
+	})
+}
+
+func TestCourierGoesOnPastAnError(t *testing.T) {
+	virtual(t, "the first notice's session cannot be read", func(t *testing.T) {
+		box := &outbox{due: [2]time.Time{time.Now(), time.Now()}}
+		sessions := &failingReads{oneSession: oneSession{fake.NewSession(session.Complete, nil)}, failures: []string{"damaged"}}
+		var sent []string
+		courier := Courier{Outbox: box, Sessions: sessions, Holds: new(fake.Holds), Channels: []string{"webhook"}}
+		courier.Send = func(_ context.Context, _ string, m notify.Message) error {
+			sent = append(sent, m.ID)
+			return nil
+		}
+		next, err := courier.Deliver(t.Context())
+		if !slices.Equal(sent, []string{"S1-1"}) || !next.After(time.Now()) {
+			t.Errorf("sent %q, and the next call is due at %s", sent, next)
+		}
+		wantFailures(t, err, "damaged")
+	})
+}

@@ -2,10 +2,12 @@ package monitor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
+	"github.com/hashicorp/go-multierror"
+
+	"github.com/webai-cli/webai/internal/failures"
 	"github.com/webai-cli/webai/internal/proc"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -71,13 +73,14 @@ func (w *Watchdog) process(claim session.Claim) proc.State {
 }
 
 // Sweep judges the sessions. If a heartbeat is stale it waits one more
-// interval, since the machine may just have woken.
+// interval, since the machine may just have woken. It goes on past an error, and returns them all.
 func (w *Watchdog) Sweep(ctx context.Context, records []*session.Record) error {
 	var suspects []*session.Record
 	var wait time.Duration
 	for _, r := range records {
 		if r.Claim.Held() && remedyFor(r, time.Now(), w.process(r.Claim)) != leave {
-			suspects, wait = append(suspects, r), max(wait, r.Claim.Interval)
+			suspects = append(suspects, r)
+			wait = max(wait, r.Claim.Interval)
 		}
 	}
 	select {
@@ -85,11 +88,11 @@ func (w *Watchdog) Sweep(ctx context.Context, records []*session.Record) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	var errs []error
+	var errs *multierror.Error
 	for _, suspect := range suspects {
-		errs = append(errs, w.judge(ctx, suspect))
+		errs = multierror.Append(errs, w.judge(ctx, suspect))
 	}
-	return errors.Join(errs...)
+	return failures.All(errs)
 }
 
 func sameBeat(a, b session.Claim) bool { return a.Token == b.Token && a.Heartbeat.Equal(b.Heartbeat) }

@@ -2,7 +2,9 @@ package monitor
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -109,5 +111,41 @@ func TestHandOversBackOffAndEscalate(t *testing.T) {
 		if sweep(t, s, proc.Alive); s.Count(string(ledger.Escalated)) != 1 {
 			t.Error("a person was told twice")
 		}
+	})
+}
+
+// failingReads fails its first reads, each with its own message.
+type failingReads struct {
+	oneSession
+	failures []string
+}
+
+func (s *failingReads) Get(ctx context.Context, id string) (*session.Record, error) {
+	if len(s.failures) == 0 {
+		return s.oneSession.Get(ctx, id)
+	}
+	message := s.failures[0]
+	s.failures = s.failures[1:]
+	return nil, errors.New(message)
+}
+
+func wantFailures(t *testing.T, err error, messages ...string) {
+	t.Helper()
+	for _, message := range messages {
+		if err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("got %v, want %q in it", err, message)
+		}
+	}
+}
+
+func TestWatchdogGoesOnPastAnError(t *testing.T) {
+	virtual(t, "two of three cannot be read", func(t *testing.T) {
+		s := fake.NewSession(session.Sent, staleClaim)
+		w := Watchdog{Sessions: &failingReads{oneSession{s}, []string{"damaged", "locked"}}, Check: func(proc.ID) proc.State { return proc.Gone }}
+		err := w.Sweep(t.Context(), []*session.Record{s.Record(), s.Record(), s.Record()})
+		if s.Record().Claim.Held() {
+			t.Error("the third was not judged")
+		}
+		wantFailures(t, err, "damaged", "locked")
 	})
 }
