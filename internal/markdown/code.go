@@ -11,6 +11,7 @@ import (
 // editor does that draws only what is in view.
 var ErrPartial = errors.New("the page holds only part of a code block")
 
+// fencedCode is ours since the stock rule takes a block's label and buttons for code.
 func (s *simplifier) fencedCode(block *html.Node) string {
 	code := s.source(block)
 	fence := strings.Repeat("`", max(3, longestBackticks(code)+1))
@@ -95,6 +96,7 @@ func classWithPrefix(n *html.Node, prefix string) string {
 	return ""
 }
 
+// codeSpan is ours since the stock rule collapses the spaces in the code.
 func codeSpan(code string, reflowed bool) string {
 	if reflowed && strings.Contains(code, "\n") {
 		code = oneLine(code)

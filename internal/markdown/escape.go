@@ -13,7 +13,8 @@ var markedWords = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // escapeMarks restores the backslashes without which the page would have shown
-// emphasis or code. Marks in names, globs and arithmetic are left as they are.
+// emphasis or code. Marks in names, globs and arithmetic are left as they are;
+// the stock escaping puts backslashes in snake_case, *args and C:\tmp.
 func escapeMarks(text string) string {
 	if !strings.ContainsAny(text, "*`") {
 		return text

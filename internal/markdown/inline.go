@@ -31,6 +31,7 @@ func target(a *html.Node) string {
 	return href
 }
 
+// link is ours since the stock rule re-encodes addresses and writes a bare one twice.
 func link(text string, a *html.Node) string {
 	before, label, after := splitSpace(text)
 	href := target(a)

@@ -11,6 +11,7 @@ import (
 
 // list is tight unless an item needs a blank line. Some sites wrap every item
 // in a paragraph, so the markup does not tell which the model wrote.
+// The stock rule pads numbers with zeros ("09.") and indents the blank lines of code.
 func list(ctx converter.Context, n *html.Node) string {
 	var items []string
 	number := intAttr(n, "start", 1)

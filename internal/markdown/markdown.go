@@ -12,6 +12,7 @@ import (
 
 	"github.com/JohannesKaufmann/html-to-markdown/v2/collapse"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 )
 
 // FromHTML converts the outer HTML of an answer's body, in which every element
@@ -35,10 +36,14 @@ func FromHTML(html string, rules Rules) (string, error) {
 		collapse.Collapse(answer, nil)
 	}
 
-	// The stock CommonMark plugin adds spaces, entities and zero-padded
-	// numbers that the model never wrote, so the renderers are our own.
-	conv := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled))
-	conv.Register.Renderer(render, converter.PriorityStandard)
+	// The stock CommonMark plugin cannot be used in part: whoever renders, it first
+	// merges italics into the bold beside them and puts spaces around bold code.
+	// The base plugin that it needs writes "<" as "&lt;" and joins the model's lines.
+	conv := converter.NewConverter(
+		converter.WithEscapeMode(converter.EscapeModeDisabled),
+		converter.WithPlugins(strikethrough.NewStrikethroughPlugin()),
+	)
+	conv.Register.Renderer(render, converter.PriorityLate)
 	text, err := conv.ConvertNode(answer)
 	if err != nil {
 		return "", fmt.Errorf("write the answer as Markdown: %w", err)

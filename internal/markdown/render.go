@@ -8,8 +8,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// render writes one element of the simple tree. A block has no line ends
-// around it: its container knows what belongs between its blocks.
+// render writes an element of the simple tree that no stock rule has taken. A block
+// has no line ends around it: its container knows what belongs between its blocks.
 func render(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
 	_, _ = w.WriteString(markdownOf(ctx, n)) // w is a buffer
 	return converter.RenderSuccess
@@ -19,25 +19,23 @@ func markdownOf(ctx converter.Context, n *html.Node) string {
 	switch n.Data {
 	case inlineLiteral, blockLiteral:
 		return n.FirstChild.Data
-	case "input":
+	case "input": // the stock rule drops a task's checkbox
 		return attr(n, "value")
-	case "br":
+	case "br": // the stock rule adds two spaces
 		return "\n"
-	case "hr":
+	case "hr": // this and the next two are right in the CommonMark plugin, which FromHTML cannot use
 		return "---"
 	case "strong":
 		return surround(inner(ctx, n), "**", "**")
 	case "em":
 		return surround(inner(ctx, n), "*", "*")
-	case "del":
-		return surround(inner(ctx, n), "~~", "~~")
 	case "sup", "sub": // Markdown has no marks for these, and x2 is not x²
 		return surround(inner(ctx, n), "<"+n.Data+">", "</"+n.Data+">")
 	case "a":
 		return link(inner(ctx, n), n)
-	case "h1", "h2", "h3", "h4", "h5", "h6":
+	case "h1", "h2", "h3", "h4", "h5", "h6": // the stock rule alters a final "#", as in "C#"
 		return surround(flatten(ctx, n, " "), strings.Repeat("#", int(n.Data[1]-'0'))+" ", "")
-	case "blockquote":
+	case "blockquote": // the stock rule puts a space on the blank lines of quoted code
 		if quote := join(blocks(ctx, nil, n)); quote != "" {
 			return indent(quote, "> ", "> ")
 		}

@@ -12,6 +12,8 @@ import (
 const maxSpan = 64
 
 // table takes its first row for the header, as Markdown has no table without one.
+// The stock plugin gives up on a table with a list in a cell, ignores text-align,
+// and lets a "|" in code split its cell.
 func table(ctx converter.Context, n *html.Node) string {
 	var parts []block // a caption, or whatever else is in no row
 	var g grid

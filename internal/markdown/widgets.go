@@ -72,7 +72,7 @@ func (s *simplifier) fileReference(to, n *html.Node) {
 }
 
 // image leaves out addresses that mean nothing outside the page, and the
-// copies of an image that sites stack for a blur or a fade.
+// copies of an image that sites stack for a blur or a fade. The stock rule keeps both.
 func (s *simplifier) image(to, n *html.Node) {
 	src := strings.Trim(attr(n, "src"), space)
 	if src == "" || src == s.lastImage || strings.HasPrefix(src, "blob:") || strings.HasPrefix(src, "data:") {
