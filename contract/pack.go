@@ -54,7 +54,7 @@ func (q Request) Pack() (Request, Packing, error) {
 	}
 	packing.Bytes += int64(len(q.Prompt))
 	packing.Tokens += bundle.EstimateTokens(q.Prompt)
-	q.Context, q.ContextExclude, q.Dir = nil, nil, ""
+	q.Context, q.ContextExclude, q.Dir, q.Encoding = nil, nil, "", ""
 	return q, packing, err
 }
 
@@ -74,7 +74,7 @@ func expand(dir string, patterns []string) (files []string, err error) {
 }
 
 func (q *Request) addContext(packing *Packing) error {
-	b, err := bundle.Build(bundle.Options{Include: q.Context, Exclude: q.ContextExclude, Dir: q.Dir})
+	b, err := bundle.Build(bundle.Options{Include: q.Context, Exclude: q.ContextExclude, Dir: q.Dir, Encoding: textfile.Encoding(q.Encoding)})
 	if errors.Is(err, bundle.ErrTooLarge) {
 		return ledger.Fail(ledger.TooLarge, "--context: %w", err).Hint("See what a narrower one holds with --dry-run.")
 	} else if err != nil {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -27,6 +28,9 @@ type Request struct {
 	Context, ContextExclude []string
 	// Dir is the base of relative paths in Files and Context. Empty means the working folder.
 	Dir string
+	// Encoding names that of the text files that have no BOM, as in "windows-1252": those of
+	// Context, and the prompt files of a batch. Empty means UTF-8. Files are attached as they are.
+	Encoding string
 
 	Session string // follow up in this session's conversation
 	URL     string // or start in this project or conversation
@@ -57,6 +61,9 @@ func (q Request) check() error {
 		return ledger.Fail(ledger.Invalid, "--context-exclude has no --context to exclude from").Hint("Add --context, or leave it out.")
 	case q.Timeout < 0 || q.IdleTimeout < 0:
 		return ledger.Fail(ledger.Invalid, "a timeout cannot be negative")
+	}
+	if err := textfile.Encoding(q.Encoding).Check(); err != nil {
+		return ledger.Fail(ledger.Invalid, "--encoding: %w", err)
 	}
 	return names.Check(q.IdempotencyKey, q.Label)
 }

@@ -125,6 +125,8 @@ var table = []Option{
 		Help: "files that are sent as one text"},
 	{Name: "contextExclude", in: localPrompt, local: true, Field: func(v *Values) any { return (*List)(&v.Request.ContextExclude) },
 		Help: "leave each such `glob` out of the context"},
+	{Name: "encoding", in: localPrompt, local: true, Field: func(v *Values) any { return &v.Request.Encoding },
+		Help: "read prompt, batch and context files that have no BOM in the encoding of this `name`, as in windows-1252 (default utf-8)"},
 	{Name: "dir", in: MCPAsk, local: true, Field: func(v *Values) any { return &v.Request.Dir },
 		Help: "the absolute path of the folder that files and context are relative to"},
 
