@@ -40,10 +40,10 @@ func (c *Client) Config() Config {
 
 // Vendors lists the sites that have a profile.
 func (c *Client) Vendors() []string {
-	return c.engine.Vendors()
+	return c.engine.Sites.Names()
 }
 
 // Profile returns a site's profile with the user's override, which is read anew each time.
 func (c *Client) Profile(vendor string) (*provider.Profile, error) {
-	return c.engine.Profile(vendor)
+	return c.engine.Sites.Load(vendor)
 }

@@ -94,14 +94,13 @@ func (r Result) Answer() string {
 // Failure returns the result of a call that failed before it had a session.
 func Failure(err error) Result {
 	result := Result{Artifacts: []session.Artifact{}, Warnings: []string{}}
-	result.fail(err)
-	return result
+	return result.Failed(err)
 }
 
 var placeholders = regexp.MustCompile(`\b(ID|VENDOR)\b`)
 
-// fail makes the error the outcome of the call.
-func (r *Result) fail(err error) {
+// Failed returns the result with the error as the outcome of its call.
+func (r Result) Failed(err error) Result {
 	if errors.Is(err, context.Canceled) {
 		err = ledger.Fail(ledger.Interrupted, "interrupted")
 	}
@@ -118,6 +117,7 @@ func (r *Result) fail(err error) {
 	if failure.Code == ledger.LivenessUnknown {
 		r.Strategy, r.Liveness = "unverified", "unknown"
 	}
+	return r
 }
 
 func statusOf(code ledger.Code, state session.State) Status {
@@ -137,8 +137,3 @@ func statusOf(code ledger.Code, state session.State) Status {
 	return StatusError
 }
 
-// Failed returns the result with the error as the outcome of its call.
-func (r Result) Failed(err error) Result {
-	r.fail(err)
-	return r
-}

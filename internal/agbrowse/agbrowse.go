@@ -1,5 +1,5 @@
-// Package agbrowse reads the session store of agbrowse's web-ai commands. It
-// writes nothing, and opens no file outside a session's own artifact folder.
+// Package agbrowse imports the session store of agbrowse's web-ai commands. It
+// writes nothing there, and opens no file outside a session's own artifact folder.
 package agbrowse
 
 import (

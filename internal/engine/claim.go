@@ -1,13 +1,61 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
 
-	"github.com/webai-cli/webai/internal/proc"
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // checkEvery is how soon the holder of a claim notices a stop or an extension by another process.
@@ -15,132 +63,127 @@ const checkEvery = 2 * time.Second
 
 var errClaimed = errors.New("another caller holds the session")
 
-// sessionsOf is the store as the monitor writes to it.
-type sessionsOf struct{ c *Engine }
-
-func (s sessionsOf) Get(ctx context.Context, id string) (*session.Record, error) {
-	return s.c.store.Get(ctx, id)
-}
-
-func (s sessionsOf) Update(ctx context.Context, id string, change func(*session.Record) error) (*session.Record, error) {
-	return s.c.update(ctx, id, change)
-}
-
-// watched reports whether a process that may be alive holds the session's claim.
-func (c *Engine) watched(r *session.Record) bool {
-	return r.Claim.Held() && (r.Claim.Holder.Node != c.here.Node || proc.Check(r.Claim.Holder.Process) != proc.Gone)
-}
-
-// abandoned reports whether a heartbeat has been stale for one more interval, by the caller's own watch.
-func abandoned(claim session.Claim, staleSince time.Time) bool {
-	return !staleSince.IsZero() && time.Since(staleSince) > claim.Interval
-}
-
-// handle is a claim of this process. Losing it cancels its context.
-type handle struct {
-	c      *Engine
-	id     string
-	token  int64
-	cancel context.CancelCauseFunc
-	kept   chan struct{}
-
-	io     sync.Mutex // orders reads and writes of the store, so that an older record never replaces a newer
-	mu     sync.Mutex
-	record *session.Record
-}
-
-// take takes the claim, if that is still the one in the record that the caller judged.
-func (c *Engine) take(ctx context.Context, seen *session.Record) (*session.Record, error) {
-	return c.update(ctx, seen.ID, func(r *session.Record) error {
-		if r.State.Final() || r.Claim.Token != seen.Claim.Token {
-			return errClaimed
-		}
-		r.Claim.Take(c.holder, wall(), time.Duration(c.config.Heartbeat))
-		return nil
-	})
-}
-
-// hold keeps up the heartbeat of a claim that was just taken, until release.
-func (c *Engine) hold(ctx context.Context, r *session.Record) (*handle, context.Context) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	h := &handle{c: c, id: r.ID, token: r.Claim.Token, cancel: cancel, kept: make(chan struct{}), record: r}
-	go h.keep(ctx, r.Claim.Interval)
-	return h, ctx
-}
-
-func (h *handle) keep(ctx context.Context, interval time.Duration) {
-	defer close(h.kept)
-	tick := min(interval, checkEvery)
-	for await(ctx, nil, tick) == nil {
-		var err error
-		if wall().Sub(h.Record().Claim.Heartbeat) > interval-tick/2 {
-			err = h.Update(ctx, func(*session.Record) error { return nil })
-		} else {
-			err = h.refresh(ctx)
-		}
-		// Any other error is left for the work's next write to meet and report.
-		if lostClaim(err) {
-			h.cancel(err)
-		}
-	}
-}
-
 func lostClaim(err error) bool {
 	return errors.Is(err, session.ErrFenced) || errors.Is(err, session.ErrState) || errors.Is(err, errClaimed)
 }
 
-func (h *handle) refresh(ctx context.Context) error {
-	h.io.Lock()
-	defer h.io.Unlock()
-	r, err := h.c.store.Get(ctx, h.id)
-	if err == nil {
-		if err = r.Fence(h.token); err == nil {
-			h.set(r)
+// claim is this process's right to drive a session, and its [session.Handle]. Losing it cancels its context.
+type claim struct {
+	catalog *catalog.Catalog
+	store   *store.Store
+	id      string
+	token   int64
+	cancel  context.CancelCauseFunc
+	stopped chan struct{} // closed once the heartbeat has ended
+
+	io     sync.Mutex // orders reads and writes of the store, so that an older session never replaces a newer
+	latest atomic.Pointer[session.Record]
+}
+
+func (e *Engine) takeClaim(r *session.Record) {
+	r.Claim.Take(e.holder, clock.Wall(), time.Duration(e.config.Heartbeat))
+}
+
+// take takes the claim, if that is still the one that the caller has seen. Beside an error it returns what was seen.
+func (e *Engine) take(ctx context.Context, seen *session.Record) (*session.Record, error) {
+	taken, err := e.Update(ctx, seen.ID, func(r *session.Record) error {
+		if r.State.Final() || r.Claim.Token != seen.Claim.Token {
+			return errClaimed
+		}
+		e.takeClaim(r)
+		return nil
+	})
+	if err != nil {
+		return seen, err
+	}
+	return taken, nil
+}
+
+// keepClaim keeps up the heartbeat of a claim that was just taken, until release.
+func (e *Engine) keepClaim(ctx context.Context, r *session.Record) (*claim, context.Context) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	c := &claim{catalog: e.Catalog, store: e.store, id: r.ID, token: r.Claim.Token, cancel: cancel, stopped: make(chan struct{})}
+	c.latest.Store(r)
+	go c.beat(ctx, r.Claim.Interval)
+	return c, ctx
+}
+
+func (c *claim) beat(ctx context.Context, interval time.Duration) {
+	defer close(c.stopped)
+	tick := min(interval, checkEvery)
+	for clock.Sleep(ctx, tick) == nil {
+		var err error
+		if clock.Wall().Sub(c.Record().Claim.Heartbeat) > interval-tick/2 {
+			err = c.Update(ctx, func(*session.Record) error { return nil })
+		} else {
+			err = c.refresh(ctx)
+		}
+		// Any other error is left for the work's next write to meet and report.
+		if lostClaim(err) {
+			c.cancel(err)
 		}
 	}
-	return err
 }
 
-func (h *handle) set(r *session.Record) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.record = r
+func (c *claim) refresh(ctx context.Context) error {
+	c.io.Lock()
+	defer c.io.Unlock()
+	r, err := c.store.Get(ctx, c.id)
+	if err != nil {
+		return err
+	}
+	if err := r.Fence(c.token); err != nil {
+		return err
+	}
+	c.latest.Store(r)
+	return nil
 }
 
-func (h *handle) Record() *session.Record {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.record
-}
+func (c *claim) Record() *session.Record { return c.latest.Load() }
 
 // Update counts as a heartbeat.
-func (h *handle) Update(ctx context.Context, change func(*session.Record) error) error {
-	h.io.Lock()
-	defer h.io.Unlock()
-	r, err := h.c.update(ctx, h.id, func(r *session.Record) error {
-		if err := r.Fence(h.token); err != nil {
+func (c *claim) Update(ctx context.Context, change func(*session.Record) error) error {
+	c.io.Lock()
+	defer c.io.Unlock()
+	r, err := c.catalog.Update(ctx, c.id, func(r *session.Record) error {
+		if err := r.Fence(c.token); err != nil {
 			return err
 		}
-		r.Claim.Heartbeat = wall()
+		r.Claim.Heartbeat = clock.Wall()
 		return change(r)
 	})
 	if err == nil {
-		h.set(r)
+		c.latest.Store(r)
 	}
 	return err
 }
 
-func (h *handle) Text(ctx context.Context, name session.Text) (string, error) {
-	return h.c.store.Text(ctx, h.id, name)
+func (c *claim) Text(ctx context.Context, name session.Text) (string, error) {
+	return c.store.Text(ctx, c.id, name)
 }
 
-func (h *handle) Now() session.Instant { return now() }
+func (c *claim) Now() session.Instant { return clock.Now() }
+
+func (c *claim) observe(ctx context.Context, code ledger.Code, detail string) error {
+	return c.Update(ctx, func(r *session.Record) error {
+		r.Observe(clock.Wall(), code, detail)
+		return nil
+	})
+}
+
+func (c *claim) end(ctx context.Context, state session.State, failure *ledger.Error) error {
+	return c.Update(ctx, func(r *session.Record) error { return r.End(state, clock.Now(), failure) })
+}
 
 // release gives up the claim. If that cannot be stored, the claim lapses with its process or its heartbeat.
-func (h *handle) release(ctx context.Context) {
-	h.cancel(nil)
-	<-h.kept
-	if !h.Record().State.Final() {
-		_ = h.Update(ctx, func(r *session.Record) error { r.Claim.Void(); return nil })
+func (c *claim) release(ctx context.Context) {
+	c.cancel(nil)
+	<-c.stopped
+	if c.Record().State.Final() {
+		return
 	}
+	_ = c.Update(ctx, func(r *session.Record) error {
+		r.Claim.Void()
+		return nil
+	})
 }

@@ -1,47 +1,74 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
+	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
 	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
+	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
-
-// Leases lists the leases of all browsers, and needs none of them. The list is never nil.
-func (c *Engine) Leases(ctx context.Context) ([]contract.Lease, error) {
-	leases, err := c.store.Leases(ctx, "")
-	return slices.DeleteFunc(append([]contract.Lease{}, leases...), func(l contract.Lease) bool { return l.State == lease.Waiting }), err
-}
-
-// Liveness probes the tabs of the leases with one reading of the list, and
-// returns alive, gone or unknown for each. That of another browser's is unknown.
-func (c *Engine) Liveness(ctx context.Context, leases []contract.Lease) []string {
-	census := cdp.TakeCensus(ctx, c.browser)
-	verdicts := make([]string, len(leases))
-	for at, l := range leases {
-		liveness := cdp.Unknown
-		if l.Browser == c.here.Key() && l.TargetID != "" {
-			liveness = census.Probe(l.TargetID).Liveness
-		}
-		verdicts[at] = liveness.String()
-	}
-	return verdicts
-}
 
 // Cleanup sweeps this browser's leases once. It is safe at any time, and never
 // starts a browser. With its report it fails if the browser could not be asked, or a close failed.
-func (c *Engine) Cleanup(ctx context.Context, dryRun bool) (contract.CleanupReport, error) {
-	pool := c.own().pool
-	if _, alive := c.lastLaunch(); c.isManaged(c.here) && !alive {
-		if leases, err := c.store.Leases(ctx, pool.Key); err != nil || len(leases) == 0 {
+func (e *Engine) Cleanup(ctx context.Context, dryRun bool) (lease.Report, error) {
+	own := e.Browsers.Own()
+	if e.Browsers.IsStopped(own.Name) {
+		if leases, err := e.store.Leases(ctx, own.Pool.Key); err != nil || len(leases) == 0 {
 			return lease.NewReport(), err // It is not meant to be running, and nothing is in doubt.
 		}
 	}
-	report, err := pool.Cleanup(ctx, dryRun)
+	report, err := own.Pool.Cleanup(ctx, dryRun)
 	switch {
 	case err != nil:
 		return report, err
@@ -55,11 +82,12 @@ func (c *Engine) Cleanup(ctx context.Context, dryRun bool) (contract.CleanupRepo
 }
 
 // RemoveLease forgets the leases that a target id, a lease id or a session id names, and leaves their tabs alone.
-func (c *Engine) RemoveLease(ctx context.Context, name string) ([]contract.Lease, error) {
-	var removed []contract.Lease
-	err := c.store.EditLeases(ctx, "", func(leases []contract.Lease) []contract.Lease {
-		return slices.DeleteFunc(leases, func(l contract.Lease) bool {
-			named := name != "" && slices.ContainsFunc([]string{l.ID, l.TargetID, l.SessionID}, func(id string) bool { return strings.EqualFold(id, name) })
+func (e *Engine) RemoveLease(ctx context.Context, name string) ([]lease.Lease, error) {
+	isName := func(id string) bool { return id != "" && strings.EqualFold(id, name) }
+	var removed []lease.Lease
+	err := e.store.EditLeases(ctx, "", func(leases []lease.Lease) []lease.Lease {
+		return slices.DeleteFunc(leases, func(l lease.Lease) bool {
+			named := isName(l.ID) || isName(l.TargetID) || isName(l.SessionID)
 			if named {
 				removed = append(removed, l)
 			}

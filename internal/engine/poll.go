@@ -1,38 +1,123 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
 
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
-// eventPause is how soon the events of another process are passed on.
-const eventPause = 500 * time.Millisecond
-
-// Poll waits for a session's answer and finalizes it. For an ended session it
-// returns the stored result, and needs no browser. The id may be cut to a unique prefix.
-func (c *Engine) Poll(ctx context.Context, id string, options contract.Options) contract.Result {
+// Poll waits for a session's answer and finalizes it. For an ended session it returns the stored result, and needs no browser.
+func (e *Engine) Poll(ctx context.Context, id string, options contract.Options) contract.Result {
 	if err := options.Check(); err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
-	r, err := c.store.Find(ctx, id)
+	r, err := e.store.Find(ctx, id)
 	if err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
-	return (&call{c: c, options: options, goal: session.State.Final}).join(ctx, r)
+	return e.join(ctx, r, waiter, session.State.Final, options)
+}
+
+// join drives a session that exists already, after adding the call's options to those kept with it.
+func (e *Engine) join(ctx context.Context, r *session.Record, as role, goal func(session.State) bool, options contract.Options) contract.Result {
+	options.NoRecord = options.NoRecord || e.config.NoRecord
+	if !r.State.Final() && !reflect.DeepEqual(withOptions(r.Options, options), r.Options) {
+		var err error
+		r, err = e.Update(ctx, r.ID, func(r *session.Record) error {
+			if !r.State.Final() {
+				r.Options = withOptions(r.Options, options)
+			}
+			return nil
+		})
+		if err != nil {
+			return e.Failure(err)
+		}
+	}
+	return e.drive(ctx, r, as, goal, options)
+}
+
+// deliver does for an ended session what the options of this call ask: it copies, and holds it to their requirements.
+func (e *Engine) deliver(ctx context.Context, r *session.Record, options contract.Options) error {
+	if !r.State.Final() || r.Answer == nil {
+		return nil
+	}
+	if err := e.Files.Copy(ctx, r.Artifacts, options.OutputImage, cmp.Or(options.Out, r.Options.Out)); err != nil {
+		return ledger.ErrorOf(fmt.Errorf("the answer is saved, but copying it failed: %w", err), ledger.StoreWriteFailed)
+	}
+	return unmet(r, options)
+}
+
+// unmet returns the requirement of this call that a complete session does not meet, if any.
+func unmet(r *session.Record, options contract.Options) error {
+	if r.State != session.Complete || r.Answer == nil {
+		return nil
+	}
+	if failure := finalizer.Unmet(r, withOptions(session.Options{}, options)); failure != nil {
+		return failure
+	}
+	return nil
 }
 
 // Infer returns the id of a vendor's one open session, and records that it was not named.
-func (c *Engine) Infer(ctx context.Context, vendor string) (string, error) {
-	profile, err := c.Profile(vendor)
+func (e *Engine) Infer(ctx context.Context, vendor string) (string, error) {
+	profile, err := e.Sites.Load(vendor)
 	if err != nil {
 		return "", err
 	}
-	open, err := c.store.List(ctx, store.Filter{States: session.OpenStates(), Vendor: profile.Name})
+	open, err := e.store.List(ctx, store.Filter{States: session.OpenStates(), Vendor: profile.Name})
 	switch {
 	case err != nil:
 		return "", err
@@ -43,57 +128,37 @@ func (c *Engine) Infer(ctx context.Context, vendor string) (string, error) {
 		for at, r := range open {
 			ids[at] = r.ID
 		}
-		return "", ledger.Fail(ledger.Ambiguous, "%d sessions of %s are open", len(open), profile.Name).With("sessionIds", ids).Hint("Name one with --session; webai status shows them.")
+		return "", ledger.Fail(ledger.Ambiguous, "%d sessions of %s are open", len(open), profile.Name).
+			With("sessionIds", ids).Hint("Name one with --session; webai status shows them.")
 	}
-	_, err = c.update(ctx, open[0].ID, func(r *session.Record) error {
-		r.Observe(wall(), ledger.BaselineInferred, "")
-		return nil
-	})
+	_, err = e.Observe(ctx, open[0].ID, ledger.BaselineInferred, "")
 	return open[0].ID, err
 }
 
 // Watch is Poll that also passes on each of the session's events, from its first.
-func (c *Engine) Watch(ctx context.Context, id string, options contract.Options, each func(session.Event)) contract.Result {
+func (e *Engine) Watch(ctx context.Context, id string, options contract.Options, each func(session.Event)) contract.Result {
+	var follower sync.WaitGroup
+	defer follower.Wait()
 	following, stop := context.WithCancel(ctx)
-	followed := make(chan struct{})
-	go func() {
-		defer close(followed)
-		_ = c.Follow(following, id, 0, each) // Poll meets the same errors, and reports them.
-	}()
-	result := c.Poll(ctx, id, options)
-	stop()
-	<-followed
-	return result
+	defer stop()
+	follower.Go(func() {
+		_ = e.Follow(following, id, 0, each) // Poll meets the same errors, and reports them.
+	})
+	return e.Poll(ctx, id, options)
 }
 
-// Events returns a session's events so far.
-func (c *Engine) Events(ctx context.Context, id string) ([]session.Event, error) {
-	r, err := c.store.Find(ctx, id)
+// Extend adds to an open session's budget: at most three times, and only after progress since the last.
+func (e *Engine) Extend(ctx context.Context, id string, by time.Duration) contract.Result {
+	if by <= 0 {
+		return e.Failure(ledger.Fail(ledger.Invalid, "an extension needs a length").Hint("Give one, as in --by 30m."))
+	}
+	r, err := e.store.Find(ctx, id)
 	if err != nil {
-		return nil, err
+		return e.Failure(err)
 	}
-	return c.store.Events(ctx, r.ID, 0)
-}
-
-// Follow passes on a session's events after the given number, until it has ended
-// or ctx has. It only reads the store, and drives nothing.
-func (c *Engine) Follow(ctx context.Context, id string, after int64, each func(session.Event)) error {
-	for {
-		changed, interrupted := c.nextChange(), context.Cause(ctx)
-		r, err := c.store.Find(ctx, id)
-		if err != nil {
-			return err
-		}
-		events, err := c.store.Events(ctx, r.ID, after)
-		for _, event := range events {
-			each(event)
-			after = event.Seq
-		}
-		if err != nil || r.State.Final() {
-			return err
-		} else if interrupted != nil {
-			return interrupted
-		}
-		_ = await(ctx, changed, eventPause) // One more pass follows an interruption.
+	extended, err := e.Update(ctx, r.ID, func(r *session.Record) error { return r.Extend(clock.Now(), by) })
+	if err != nil {
+		return e.Brief(r).Failed(err)
 	}
+	return e.Brief(extended)
 }

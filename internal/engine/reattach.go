@@ -1,81 +1,122 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // Reattach gives an open session a usable tab, and waits for no answer. With
 // force it reopens the conversation even if the tab is alive, but never while
 // that cannot be told.
-func (c *Engine) Reattach(ctx context.Context, id string, force bool, options contract.Options) contract.Result {
-	r, err := c.store.Find(ctx, id)
+func (e *Engine) Reattach(ctx context.Context, id string, force bool, options contract.Options) contract.Result {
+	r, err := e.store.Find(ctx, id)
 	if err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
 	if r.State.Final() || r.State == session.Queued {
-		return c.full(ctx, r)
+		return e.Full(ctx, r)
 	}
-	k := &call{c: c, options: options}
-	ctx, stop := k.limit(ctx, r.ID)
-	defer stop()
-	k.arm()
-	r, err = k.reattach(ctx, r, force)
+	d := &driver{engine: e, options: options}
+	ctx, cancel := d.withTimer(ctx, r.ID)
+	defer cancel()
+	d.startTimer()
+	r, err = d.reattach(ctx, r, force)
 	if lostClaim(err) {
-		return c.Show(ctx, r.ID)
+		return e.Show(ctx, r.ID)
 	}
-	result := c.full(ctx, r)
-	result.Liveness, result.Strategy = k.liveness.String(), string(k.strategy)
+	result := e.Full(ctx, r)
+	result.Liveness = d.finding.Liveness.String()
+	result.Strategy = string(d.finding.Strategy)
 	if errors.Is(err, recovery.ErrNoURL) {
 		err = ledger.Fail(ledger.CommitUnverified, "%w", err)
 	}
 	if err != nil {
-		result = result.Failed(k.explain(err, r))
+		return result.Failed(d.explain(err, r))
 	}
 	return result
 }
 
-func (k *call) reattach(ctx context.Context, r *session.Record, force bool) (*session.Record, error) {
+func (d *driver) reattach(ctx context.Context, r *session.Record, force bool) (*session.Record, error) {
 	// A watcher at work is left its claim unless there is something to mend.
-	if k.c.watched(r) {
-		v, err := k.c.verify(ctx, r)
-		if err != nil {
+	if d.engine.IsWatched(r) {
+		v, err := d.engine.Browsers.Verify(ctx, r)
+		d.finding.Liveness = v.Liveness
+		switch {
+		case err != nil:
 			return r, err
-		}
-		if k.know(v.Liveness, v.Cause); v.Liveness == cdp.Unknown {
-			return r, k.unverified(r)
-		}
-		if v.Valid && !force {
-			k.strategy = recovery.ExistingTab
+		case v.Liveness == cdp.Unknown:
+			return r, d.engine.Browsers.CannotTell(r, v.Cause)
+		case v.Valid && !force:
+			d.finding.Strategy = recovery.ExistingTab
 			return r, nil
 		}
 	}
-	taken, err := k.c.take(ctx, r)
+	r, err := d.engine.take(ctx, r)
 	if err != nil {
 		return r, err
 	}
-	return k.withClaim(ctx, taken, func(ctx context.Context, w *work) error {
-		w.resolving.Force = force
-		_, err := w.tab(ctx)
-		return err
-	})
-}
-
-// verify probes a session's tab, and changes nothing.
-func (c *Engine) verify(ctx context.Context, r *session.Record) (recovery.Verdict, error) {
-	profile, err := c.Profile(r.Vendor)
-	if err != nil {
-		return recovery.Verdict{}, err
+	ctx, err = d.hold(ctx, r)
+	defer d.release(ctx)
+	if err == nil {
+		d.tab.Options.Force = force
+		_, err = d.tab.Page(ctx)
 	}
-	at, err := c.placeOf(ctx, r)
-	if err != nil {
-		return recovery.Verdict{}, err
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
 	}
-	return recovery.Verify(ctx, at.pool, profile, r)
+	return d.claim.Record(), err
 }

@@ -3,75 +3,116 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
 
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/finalizer"
 	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 const (
 	looksAtOnce = 4
-	// lookPatience is the doubt that one look in passing sits out.
-	lookPatience = 8 * time.Second
+	// lookTimeout is the doubt that one look in passing sits out.
+	lookTimeout = 8 * time.Second
 )
 
 // Reconcile is one pass over store and browser. It runs the watchdog, looks
 // once at each open session that nobody is watching, cleans up tabs and delivers
-// notifications. It never sends a prompt, and never starts a browser.
-func (c *Engine) Reconcile(ctx context.Context) (contract.Reconciliation, error) {
+// notifications. It goes on past a step that fails, and reports them all.
+func (e *Engine) Reconcile(ctx context.Context) (contract.Reconciliation, error) {
 	done := contract.Reconciliation{Sessions: []contract.Result{}, Cleanup: lease.NewReport(), Warnings: []string{}}
-	open, err := c.reconcilable(ctx)
+	open, err := e.reconcilable(ctx)
 	if err != nil {
 		return done, err
 	}
-	watchdog := monitor.Watchdog{Sessions: sessionsOf{c}, Node: c.here.Node, Check: proc.Check, Kill: proc.Kill}
-	if err := watchdog.Sweep(ctx, open); err != nil {
-		return done, err
-	}
-	if open, err = c.reconcilable(ctx); err != nil {
-		return done, err
-	}
-	done.Sessions = c.lookAt(ctx, open)
-	var failure error
+	watchdog := monitor.Watchdog{Sessions: e.Catalog, Node: e.Node(), Check: proc.Check, Kill: proc.Kill}
+	errs := multierror.Append(nil, watchdog.Sweep(ctx, open))
+
+	open, err = e.reconcilable(ctx)
+	errs = multierror.Append(errs, err)
+	done.Sessions = e.lookAt(ctx, open)
 	for _, result := range done.Sessions {
 		done.Warnings = append(done.Warnings, result.Warnings...)
 		if result.Error != nil && result.Error.Code.IsStore() {
-			failure = result.Error
+			errs = multierror.Append(errs, result.Error)
 		}
 	}
-	done.Cleanup, err = c.Cleanup(ctx, false)
+
+	done.Cleanup, err = e.Cleanup(ctx, false)
 	done.Warnings = append(done.Warnings, done.Cleanup.Warnings...)
-	_, noticeErr := c.notices().Deliver(ctx)
-	return done, cmp.Or(failure, err, noticeErr)
+	errs = multierror.Append(errs, err, e.DeliverNotices(ctx))
+	return done, failures.All(errs)
 }
 
 // reconcilable lists the open sessions of this node. Jobs that are still queued are the service's.
-func (c *Engine) reconcilable(ctx context.Context) ([]*session.Record, error) {
-	open, err := c.store.List(ctx, store.Filter{States: session.OpenStates()})
+func (e *Engine) reconcilable(ctx context.Context) ([]*session.Record, error) {
+	open, err := e.store.List(ctx, store.Filter{States: session.OpenStates()})
 	return slices.DeleteFunc(open, func(r *session.Record) bool {
-		return r.Browser.Node != c.here.Node || (r.State == session.Queued && r.Options.Job && !r.Claim.Held())
+		return r.Browser.Node != e.Node() || (r.State == session.Queued && r.Options.Job && !r.Claim.Held())
 	}), err
 }
 
 // lookAt takes one look at each of the sessions that nobody is watching.
-func (c *Engine) lookAt(ctx context.Context, records []*session.Record) []contract.Result {
-	records = slices.DeleteFunc(records, func(r *session.Record) bool {
-		return c.watched(r) || r.State.Final() || (r.State == session.Queued && r.Options.Job) || (c.config.CDP != "" && r.Browser.Key() != c.here.Key())
+func (e *Engine) lookAt(ctx context.Context, sessions []*session.Record) []contract.Result {
+	sessions = slices.DeleteFunc(sessions, func(r *session.Record) bool {
+		elsewhere := e.config.CDP != "" && r.Browser.Key() != e.Browsers.Here.Key()
+		return elsewhere || e.IsWatched(r) || r.State.Final() || (r.State == session.Queued && r.Options.Job)
 	})
-	results := make([]contract.Result, len(records))
+	results := make([]contract.Result, len(sessions))
 	var looks errgroup.Group
 	looks.SetLimit(looksAtOnce)
-	for at, r := range records {
+	for at, r := range sessions {
 		looks.Go(func() error {
-			results[at] = c.lookOnce(ctx, r)
+			results[at] = e.lookOnce(ctx, r)
 			results[at].AnswerText = nil
 			return nil
 		})
@@ -80,34 +121,34 @@ func (c *Engine) lookAt(ctx context.Context, records []*session.Record) []contra
 	return results
 }
 
-func (c *Engine) lookOnce(ctx context.Context, seen *session.Record) contract.Result {
+func (e *Engine) lookOnce(ctx context.Context, seen *session.Record) contract.Result {
 	if seen.State != session.Queued {
-		options := contract.Options{Once: true, UnverifiedAfter: min(lookPatience, time.Duration(c.config.UnverifiedAfter))}
-		return (&call{c: c, options: options, goal: session.State.Final, passive: true}).run(ctx, seen, false)
+		options := contract.Options{Once: true, UnverifiedAfter: min(lookTimeout, time.Duration(e.config.UnverifiedAfter))}
+		return e.drive(ctx, seen, passerBy, session.State.Final, options)
 	}
-	r, err := c.update(ctx, seen.ID, func(r *session.Record) error {
-		if r.State != session.Queued || c.watched(r) {
+	r, err := e.Update(ctx, seen.ID, func(r *session.Record) error {
+		if r.State != session.Queued || e.IsWatched(r) {
 			return nil
 		}
-		return r.End(session.Failed, now(), ledger.Fail(ledger.NeverSent, "the sending process ended before the prompt went out"))
+		return r.End(session.Failed, clock.Now(), ledger.Fail(ledger.NeverSent, "the sending process ended before the prompt went out"))
 	})
 	if err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
-	return c.brief(r)
+	return e.Brief(r)
 }
 
 // makeRoom frees what tabs it can for a waiting send: those that are gone, and those of finished sessions that nobody polls.
-func (c *Engine) makeRoom(ctx context.Context, at place) {
-	report, err := at.pool.Cleanup(ctx, false)
+func (e *Engine) makeRoom(ctx context.Context) {
+	report, err := e.Browsers.Own().Pool.Cleanup(ctx, false)
 	if err != nil || report.Unasked != nil {
 		return
 	}
 	var holders []*session.Record
 	for _, l := range report.Kept {
-		if r, err := c.store.Get(ctx, l.SessionID); err == nil && l.State == lease.Active {
+		if r, err := e.store.Get(ctx, l.SessionID); err == nil && l.State == lease.Active {
 			holders = append(holders, r)
 		}
 	}
-	c.lookAt(ctx, holders)
+	e.lookAt(ctx, holders)
 }

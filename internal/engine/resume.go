@@ -3,41 +3,87 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
 
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
 	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // Resume fetches, in a successor and without sending anything, the late answer
 // or the missing files of an ended session. For any other it is Poll.
-func (c *Engine) Resume(ctx context.Context, id string, options contract.Options) contract.Result {
-	successor := c.Succeed(ctx, id, options)
+func (e *Engine) Resume(ctx context.Context, id string, options contract.Options) contract.Result {
+	successor := e.Succeed(ctx, id, options)
 	if successor.SessionID == "" {
 		return successor
 	}
-	return c.Poll(ctx, successor.SessionID, options)
+	return e.Poll(ctx, successor.SessionID, options)
 }
 
 // Succeed is the first half of Resume: it returns the session to poll, and does
 // not wait. A repeat returns the same successor.
-func (c *Engine) Succeed(ctx context.Context, id string, options contract.Options) contract.Result {
-	r, err := c.successor(ctx, id, options)
+func (e *Engine) Succeed(ctx context.Context, id string, options contract.Options) contract.Result {
+	r, err := e.successor(ctx, id, options)
 	if err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
-	return c.full(ctx, r)
+	return e.Full(ctx, r)
 }
 
-func (c *Engine) successor(ctx context.Context, id string, options contract.Options) (*session.Record, error) {
+func (e *Engine) successor(ctx context.Context, id string, options contract.Options) (*session.Record, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	old, err := c.store.Find(ctx, id)
+	old, err := e.store.Find(ctx, id)
 	switch {
 	case err != nil:
 		return nil, err
@@ -45,14 +91,36 @@ func (c *Engine) successor(ctx context.Context, id string, options contract.Opti
 		return old, nil
 	case old.State == session.Cancelled, !old.WasSent():
 		return nil, ledger.Fail(ledger.Invalid, "session %s was stopped or never sent, so it has no answer to fetch", old.ID).Hint("Send the prompt again.")
-	case old.Address() == "":
+	case old.Failure != nil && old.Failure.Code == ledger.ConversationLost:
+		return nil, old.Failure
+	case old.Address() == "" && !old.Nameless:
 		return nil, ledger.Fail(ledger.Invalid, "the conversation of session %s never had a URL", old.ID).Hint("Look for it in your history, and finalize it with webai adopt URL.")
 	}
-	profile, err := c.Profile(old.Vendor)
+	r, err := e.draftSuccessor(ctx, old, options)
 	if err != nil {
 		return nil, err
 	}
-	prompt, err := c.store.Text(ctx, old.ID, session.PromptText)
+	r, err = e.store.Succeed(ctx, r)
+	if err != nil || r.State.Final() || old.Browser.Key() != e.Browsers.Here.Key() {
+		return r, err
+	}
+	// The old tab may be the only one that is still receiving the answer.
+	inherited, ok, err := e.Browsers.Own().Pool.Inherit(ctx, old.ID, r.ID)
+	if !ok {
+		return r, err
+	}
+	return e.Update(ctx, r.ID, func(r *session.Record) error {
+		r.TargetID = inherited.TargetID
+		return nil
+	})
+}
+
+func (e *Engine) draftSuccessor(ctx context.Context, old *session.Record, options contract.Options) (*session.Record, error) {
+	profile, err := e.Sites.Load(old.Vendor)
+	if err != nil {
+		return nil, err
+	}
+	prompt, err := e.store.Text(ctx, old.ID, session.PromptText)
 	if err != nil {
 		return nil, err
 	}
@@ -61,47 +129,18 @@ func (c *Engine) successor(ctx context.Context, id string, options contract.Opti
 	if old.Anchor.Shown == "" && !old.Anchor.Latest {
 		state = session.Submitting
 	}
-	r := c.blank(profile, state, options)
-	r.Predecessor, r.Parent, r.Title, r.Options = old.ID, old.Parent, old.Title, keep(options, old.Options)
-	r.Browser, r.URL, r.Anchor, r.Chosen = old.Browser, old.Address(), old.Anchor, old.Chosen
+	r := e.newSession(profile, state, options)
+	r.Predecessor, r.Parent, r.Title = old.ID, old.Parent, old.Title
+	r.Options = withOptions(old.Options, options)
+	r.Browser, r.URL, r.Nameless = old.Browser, old.Address(), old.Nameless
+	r.Anchor, r.Chosen = old.Anchor, old.Chosen
 	r.Continued, r.CutSize = old.Continued, old.CutSize
-	r.Clock.Budget, r.Clock.Idle = max(r.Clock.Budget, old.Clock.Budget), max(r.Clock.Idle, old.Clock.Idle)
-	r.Clock.Start(now())
+	r.Clock.Budget = max(r.Clock.Budget, old.Clock.Budget)
+	r.Clock.Idle = max(r.Clock.Idle, old.Clock.Idle)
+	r.Clock.Start(clock.Now())
 	r.SetText(session.PromptText, prompt)
 	if old.Anchor.Latest {
-		r.Observe(wall(), ledger.OrderUnverified, "the session names no prompt, so this is the conversation's latest answer")
+		r.Observe(clock.Wall(), ledger.OrderUnverified, "the session names no prompt, so this is the conversation's latest answer")
 	}
-	if r, err = c.store.Succeed(ctx, r); err != nil || r.State.Final() || old.Browser.Key() != c.here.Key() {
-		return r, err
-	}
-	// The old tab may be the only one that is still receiving the answer.
-	inherited, ok, err := c.own().pool.Inherit(ctx, old.ID, r.ID)
-	if !ok {
-		return r, err
-	}
-	return c.update(ctx, r.ID, func(r *session.Record) error { r.TargetID = inherited.TargetID; return nil })
-}
-
-// Adopt finalizes the latest answer of a conversation that the user started, in
-// a tab of its own. It sends nothing. Of the request it takes URL, Vendor, Label and the timeouts.
-func (c *Engine) Adopt(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
-	profile, err := c.siteOf(request.URL, request.Vendor, provider.Conversation)
-	if err = cmp.Or(err, names.Check(request.Label), options.Check()); err != nil {
-		return c.failure(err)
-	}
-	r := c.blank(profile, session.Sent, options)
-	r.URL, r.Title, r.Anchor, r.Options.Label = request.URL, request.URL, session.Anchor{Latest: true}, request.Label
-	r.Clock.Budget, r.Clock.Idle = cmp.Or(request.Timeout, r.Clock.Budget), cmp.Or(request.IdleTimeout, r.Clock.Idle)
-	r.Clock.Start(now())
-	r.Claim.Take(c.holder, wall(), time.Duration(c.config.Heartbeat))
-	if _, err = c.store.DB(ctx); err == nil {
-		err = c.reach(ctx)
-	}
-	if err == nil {
-		_, err = c.store.Create(ctx, r, nil)
-	}
-	if err != nil {
-		return c.failure(err)
-	}
-	return (&call{c: c, options: options, goal: session.State.Final}).run(ctx, r, true)
+	return r, nil
 }

@@ -1,73 +1,123 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
 	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
 
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // Send submits a prompt, and returns once the site has accepted it and named the conversation.
-func (c *Engine) Send(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
-	return c.ask(ctx, request, &call{c: c, options: options, goal: wasSent})
+func (e *Engine) Send(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
+	return e.ask(ctx, request, options, session.State.PastSubmit)
 }
 
 // Query is Send and then Poll.
-func (c *Engine) Query(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
-	return c.ask(ctx, request, &call{c: c, options: options, goal: session.State.Final})
+func (e *Engine) Query(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
+	return e.ask(ctx, request, options, session.State.Final)
 }
 
-func wasSent(state session.State) bool { return state != session.Queued && state != session.Submitting }
+// Check refuses a request as Send would, and neither stores nor sends it.
+func (e *Engine) Check(ctx context.Context, request contract.Request, options contract.Options) error {
+	_, err := e.draft(ctx, request, options)
+	return err
+}
 
-func (c *Engine) ask(ctx context.Context, request contract.Request, k *call) contract.Result {
-	r, err := c.draft(ctx, request, k.options)
+func (e *Engine) ask(ctx context.Context, request contract.Request, options contract.Options, goal func(session.State) bool) contract.Result {
+	r, err := e.draft(ctx, request, options)
 	if err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
-	return c.start(ctx, r, k)
+	return e.start(ctx, r, options, goal)
 }
 
 // start stores a drafted session and drives it, or the session that has its idempotency key.
-func (c *Engine) start(ctx context.Context, r *session.Record, k *call) contract.Result {
-	if k.options.Out != "" && k.goal(session.Sent) {
-		r.Options.Out, _ = filepath.Abs(k.options.Out) // This call will not see the answer, so the one that does copies it.
+func (e *Engine) start(ctx context.Context, r *session.Record, options contract.Options, goal func(session.State) bool) contract.Result {
+	if options.Out != "" && goal(session.Sent) {
+		r.Options.Out, _ = filepath.Abs(options.Out) // This call will not see the answer, so the one that does copies it.
 	}
-	existing, err := c.store.ByKey(ctx, r.Key)
+	existing, err := e.store.ByKey(ctx, r.Key)
 	isNew := existing == nil && err == nil
 	if isNew {
-		if err = c.mayStart(ctx, r); err == nil {
-			r.Claim.Take(c.holder, wall(), time.Duration(c.config.Heartbeat))
-			existing, err = c.store.Create(ctx, r, nil)
-		}
+		existing, err = e.create(ctx, r)
 	}
-	if err == nil {
-		err = sameRequest(existing, r)
+	if err = cmp.Or(err, sameRequest(existing, r)); err != nil {
+		result := e.Failure(err)
+		result.Vendor = r.Vendor
+		result.Unsent = isNew && existing == nil
+		return result.Failed(err) // Again, for its hint may name the vendor.
 	}
-	switch {
-	case err != nil:
-		result := contract.Result{Vendor: r.Vendor, Artifacts: []session.Artifact{}, Warnings: c.failure(err).Warnings, Unsent: isNew && existing == nil}
-		result = result.Failed(err)
-		return result
-	case existing != nil:
-		return k.join(ctx, existing)
+	if existing != nil {
+		return e.join(ctx, existing, waiter, goal, options)
 	}
-	return k.run(ctx, r, true)
+	return e.drive(ctx, r, creator, goal, options)
 }
 
-// mayStart refuses what would fail anyway before it is stored.
-func (c *Engine) mayStart(ctx context.Context, r *session.Record) error {
-	if r.Browser.Account != c.here.Account && r.Browser.Account != "" {
-		return c.otherAccount(r)
+// create stores a session with its claim, unless it would fail anyway or its key is taken.
+func (e *Engine) create(ctx context.Context, r *session.Record) (existing *session.Record, err error) {
+	if err := e.Browsers.CheckAccount(r); err != nil {
+		return nil, err
 	}
-	if err := c.breaker(r.Vendor).Allow(ctx); err != nil {
-		return err
+	if err := e.Browsers.Breaker(r.Vendor).Allow(ctx); err != nil {
+		return nil, err
 	}
-	return c.reach(ctx)
+	if err := e.Browsers.Reach(ctx); err != nil {
+		return nil, err
+	}
+	e.takeClaim(r)
+	return e.store.Create(ctx, r, nil)
 }
 
 func sameRequest(existing, r *session.Record) error {
@@ -79,43 +129,34 @@ func sameRequest(existing, r *session.Record) error {
 }
 
 // SendAll is Send to several sites side by side; see QueryAll.
-func (c *Engine) SendAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options) ([]contract.Result, error) {
-	return c.askAll(ctx, vendors, request, options, wasSent)
+func (e *Engine) SendAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options) ([]contract.Result, error) {
+	return e.askAll(ctx, vendors, request, options, session.State.PastSubmit)
 }
 
-// QueryAll is Query to several sites side by side. One site's failure leaves the
-// others' answers; the error is for a request that was refused before any was
-// asked. Each site gets its own idempotency key, folder under Out and image name.
-func (c *Engine) QueryAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options) ([]contract.Result, error) {
-	return c.askAll(ctx, vendors, request, options, session.State.Final)
+// QueryAll is Query to several sites side by side. Its error is for a request that was refused before any was asked.
+func (e *Engine) QueryAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options) ([]contract.Result, error) {
+	return e.askAll(ctx, vendors, request, options, session.State.Final)
 }
 
-func (c *Engine) askAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options, goal func(session.State) bool) ([]contract.Result, error) {
-	drafts, calls, named := make([]*session.Record, len(vendors)), make([]*call, len(vendors)), map[string]bool{}
+func (e *Engine) askAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options, goal func(session.State) bool) ([]contract.Result, error) {
+	vendors, err := VENDORS(vendors)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]contract.Result, len(vendors))
+	var starts []func()
 	for at, vendor := range vendors {
-		vendor = strings.ToLower(strings.TrimSpace(vendor))
-		if named[vendor] || vendor == "" {
-			return nil, ledger.Fail(ledger.Invalid, "the vendors %q have one twice, or an empty one", strings.Join(vendors, ","))
-		}
-		named[vendor] = true
 		request, options := contract.ForVendor(vendor, request, options)
-		r, err := c.draft(ctx, request, options)
+		r, err := e.draft(ctx, request, options)
 		if err != nil {
 			return nil, err
 		}
-		drafts[at], calls[at] = r, &call{c: c, options: options, goal: goal}
+		starts = append(starts, func() { results[at] = e.start(ctx, r, options, goal) })
 	}
-	results := make([]contract.Result, len(vendors))
 	var all sync.WaitGroup
-	for at := range drafts {
-		all.Go(func() { results[at] = c.start(ctx, drafts[at], calls[at]) })
+	for _, start := range starts {
+		all.Go(start)
 	}
 	all.Wait()
 	return results, nil
-}
-
-// Check refuses a request as Send would, and neither stores nor sends it.
-func (c *Engine) Check(ctx context.Context, request contract.Request, options contract.Options) error {
-	_, err := c.draft(ctx, request, options)
-	return err
 }

@@ -1,17 +1,62 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
 	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // stopTime bounds each of its waits: for Chrome, for a prompt in flight, and for a page to show its answer.
@@ -20,31 +65,30 @@ const stopTime = 10 * time.Second
 // Stop cancels a session and presses the site's Stop. It needs no claim. While
 // it cannot be told whether the tab is open, nothing is ended. A session that
 // has ended already, or whose answer is whole, is returned as it is.
-func (c *Engine) Stop(ctx context.Context, id string) contract.Result {
-	r, err := c.store.Find(ctx, id)
+func (e *Engine) Stop(ctx context.Context, id string) contract.Result {
+	r, err := e.store.Find(ctx, id)
 	if err != nil {
-		return c.failure(err)
+		return e.Failure(err)
 	}
-	k := &call{c: c}
-	if r, err = k.stop(ctx, r); errors.Is(err, session.ErrState) {
-		return c.Show(ctx, r.ID)
+	r, err = e.stop(ctx, r)
+	if errors.Is(err, session.ErrState) {
+		return e.Show(ctx, r.ID)
 	}
-	result := c.full(ctx, r)
+	result := e.Full(ctx, r)
 	if err != nil {
-		result = result.Failed(err)
-	} else {
-		result.OK, result.Error = true, nil // The call did what it was asked to.
+		return result.Failed(err)
 	}
+	result.OK, result.Error = true, nil // The call did what it was asked to.
 	return result
 }
 
-func (k *call) stop(ctx context.Context, r *session.Record) (*session.Record, error) {
-	c := k.c
-	for end := time.Now().Add(stopTime); r.State == session.Submitting && c.watched(r) && time.Now().Before(end); {
-		if err := await(ctx, nil, followPause); err != nil {
+func (e *Engine) stop(ctx context.Context, r *session.Record) (*session.Record, error) {
+	end := time.Now().Add(stopTime)
+	for r.State == session.Submitting && e.IsWatched(r) && time.Now().Before(end) {
+		if err := clock.Sleep(ctx, catalog.FollowPause); err != nil {
 			return r, err
 		}
-		if latest, err := c.store.Get(ctx, r.ID); err == nil {
+		if latest, err := e.store.Get(ctx, r.ID); err == nil {
 			r = latest
 		}
 	}
@@ -52,77 +96,74 @@ func (k *call) stop(ctx context.Context, r *session.Record) (*session.Record, er
 	case r.State.Final() || r.State == session.Saving:
 		return r, session.ErrState
 	case r.State == session.Queued:
-		if cancelled, err := c.cancel(ctx, r); !errors.Is(err, errClaimed) {
+		if cancelled, err := e.cancel(ctx, r); !errors.Is(err, errClaimed) {
 			return cancelled, err
 		}
-		latest, err := c.store.Get(ctx, r.ID)
+		latest, err := e.store.Get(ctx, r.ID)
 		if err != nil {
 			return r, err
 		}
-		return k.stop(ctx, latest)
-	case r.Browser.Node != c.here.Node:
-		return c.cancel(ctx, r)
+		return e.stop(ctx, latest)
+	case r.Browser.Node != e.Node():
+		return e.cancel(ctx, r)
 	}
-	profile, err := c.Profile(r.Vendor)
-	if err != nil {
-		return r, err
-	}
-	at, err := c.placeOf(ctx, r)
-	if err != nil {
-		return r, err
-	}
-	v, err := k.verifyToStop(ctx, at, profile, r)
-	if err != nil {
-		return r, err
-	}
-	// The session ends first, or its watcher could take the stopped text for a whole answer.
-	if r, err = c.cancel(ctx, r); err != nil {
-		return r, err
-	}
-	press := func(page *provider.Page) error { return c.pressStop(ctx, page, r) }
-	if v.Valid {
-		var page *provider.Page
-		if page, err = provider.Attach(ctx, at.browser, v.TargetID, profile); err == nil {
-			defer page.Detach()
-			err = press(page)
-		}
-	} else if err = errors.New("there is no tab of its own to press it in"); r.Address() != "" && v.Liveness != cdp.Unknown {
-		err = at.withScratch(ctx, profile, r.Address(), func(page *provider.Page) error {
-			return errors.Join(page.Navigate(ctx, r.Address()), press(page))
-		})
-	}
-	return c.noteStop(ctx, r, err)
+	return e.stopInTab(ctx, r)
 }
 
-// verifyToStop rides out a short outage. A managed Chrome that is not running has no tab to wait for.
-func (k *call) verifyToStop(ctx context.Context, at place, profile *provider.Profile, r *session.Record) (recovery.Verdict, error) {
-	deadline := time.Now().Add(min(k.patience(), stopTime))
-	at.pool.Browser = impatient{at.browser, deadline}
-	for {
-		v, err := recovery.Verify(ctx, at.pool, profile, r)
-		if _, alive := k.c.lastLaunch(); err != nil || v.Liveness != cdp.Unknown || (k.c.isManaged(at.name) && !alive) {
-			return v, err
-		}
-		if k.know(v.Liveness, v.Cause); time.Now().After(deadline) {
-			return v, k.unverified(r).Hint("Nothing was stopped. Once Chrome is back: webai stop --session ID")
-		}
-		if err := await(ctx, nil, retryPause); err != nil {
-			return v, err
-		}
+func (e *Engine) stopInTab(ctx context.Context, r *session.Record) (*session.Record, error) {
+	profile, err := e.Sites.Load(r.Vendor)
+	if err != nil {
+		return r, err
 	}
+	place, err := e.Browsers.PlaceOf(ctx, r)
+	if err != nil {
+		return r, err
+	}
+	// A managed Chrome that is not running has no tab to wait for.
+	stopped := e.Browsers.IsStopped(place.Name)
+	timeout := min(time.Duration(e.config.UnverifiedAfter), stopTime)
+	if stopped {
+		timeout = 0
+	}
+	v, err := recovery.VerifyWithin(ctx, place, profile, r, timeout)
+	if err != nil {
+		return r, err
+	}
+	if v.Liveness == cdp.Unknown && !stopped {
+		return r, e.Browsers.CannotTell(r, v.Cause).Hint("Nothing was stopped. Once Chrome is back: webai stop --session ID")
+	}
+	// The session ends first, or its watcher could take the stopped text for a whole answer.
+	if r, err = e.cancel(ctx, r); err != nil {
+		return r, err
+	}
+	switch {
+	case v.Valid:
+		var page *provider.Page
+		if page, err = provider.Attach(ctx, place.Browser, v.TargetID, profile); err == nil {
+			defer page.Detach()
+			err = e.pressStop(ctx, page, r)
+		}
+	case r.Address() != "" && v.Liveness != cdp.Unknown:
+		err = chrome.WithScratch(ctx, place, profile, r.Address(), func(page *provider.Page) error {
+			return errors.Join(page.Navigate(ctx, r.Address()), e.pressStop(ctx, page, r))
+		})
+	default:
+		err = errors.New("there is no tab of its own to press it in")
+	}
+	return e.noteStop(ctx, r, err)
 }
 
 // cancel ends the session, unless it was queued and has been submitted since.
-func (c *Engine) cancel(ctx context.Context, seen *session.Record) (*session.Record, error) {
-	r, err := c.update(ctx, seen.ID, func(r *session.Record) error {
+func (e *Engine) cancel(ctx context.Context, seen *session.Record) (*session.Record, error) {
+	r, err := e.Update(ctx, seen.ID, func(r *session.Record) error {
 		if seen.State == session.Queued && r.State != session.Queued {
 			return errClaimed
 		}
-		if r.State != session.Queued && r.Browser.Node != c.here.Node {
+		if r.State != session.Queued && r.Browser.Node != e.Node() {
 			r.Supervision.StopWanted = true
-			r.Observe(wall(), ledger.StopNotPressed, "its tab is on the node "+r.Browser.Node+", which presses Stop if it is watching")
+			r.Observe(clock.Wall(), ledger.StopNotPressed, "its tab is on the node "+r.Browser.Node+", which presses Stop if it is watching")
 		}
-		return r.End(session.Cancelled, now(), ledger.Fail(ledger.Cancelled, "the session was stopped"))
+		return r.End(session.Cancelled, clock.Now(), ledger.Fail(ledger.Cancelled, "the session was stopped"))
 	})
 	if err != nil {
 		return seen, err
@@ -131,19 +172,21 @@ func (c *Engine) cancel(ctx context.Context, seen *session.Record) (*session.Rec
 }
 
 // pressStop presses only while the session's own answer is being written, and keeps the text so far.
-func (c *Engine) pressStop(ctx context.Context, page *provider.Page, r *session.Record) error {
+func (e *Engine) pressStop(ctx context.Context, page *provider.Page, r *session.Record) error {
 	ctx, cancel := context.WithTimeout(ctx, stopTime)
 	defer cancel()
 	var look provider.Look
-	for look.Turn == nil || (r.URL != "" && !page.Profile.Shows(look.URL, r.URL)) {
+	for look.Turn == nil || ((r.URL != "" || r.Nameless) && !page.Profile.ShowsSession(look, r)) {
 		var err error
-		if look, err = page.Look(ctx, provider.Watch{Anchor: &r.Anchor, After: look, Wait: time.Second}); ctx.Err() != nil {
+		look, err = page.Look(ctx, provider.Watch{Anchor: &r.Anchor, After: look, Wait: time.Second})
+		if ctx.Err() != nil {
 			return errors.New("the page does not show the prompt")
-		} else if err != nil && !errors.Is(err, cdp.ErrNavigated) {
+		}
+		if err != nil && !errors.Is(err, cdp.ErrNavigated) {
 			return err
 		}
 	}
-	if r.URL == "" && (r.Anchor.PromptID == "" || look.Turn.PromptID != r.Anchor.PromptID) {
+	if r.URL == "" && !r.Nameless && (r.Anchor.PromptID == "" || look.Turn.PromptID != r.Anchor.PromptID) {
 		return errors.New("it cannot be told whose answer the page shows")
 	}
 	pressed, err := page.Press(ctx, provider.Stop, r.Anchor, look.URL)
@@ -155,19 +198,19 @@ func (c *Engine) pressStop(ctx context.Context, page *provider.Page, r *session.
 		_, _ = page.Look(ctx, provider.Watch{Anchor: &r.Anchor, After: look, Wait: 2 * time.Second})
 	}
 	if partial := finalizer.Partial(ctx, page, page.Profile, r); partial != "" && err == nil {
-		_, err = c.update(ctx, r.ID, func(r *session.Record) error { r.SetText(session.PartialText, partial); return nil })
+		_, err = e.Update(ctx, r.ID, func(r *session.Record) error {
+			r.SetText(session.PartialText, partial)
+			return nil
+		})
 	}
 	return err
 }
 
-func (c *Engine) noteStop(ctx context.Context, r *session.Record, problem error) (*session.Record, error) {
+func (e *Engine) noteStop(ctx context.Context, r *session.Record, problem error) (*session.Record, error) {
 	if problem == nil {
 		return r, nil
 	}
-	noted, err := c.update(ctx, r.ID, func(r *session.Record) error {
-		r.Observe(wall(), ledger.StopNotPressed, problem.Error())
-		return nil
-	})
+	noted, err := e.Observe(ctx, r.ID, ledger.StopNotPressed, problem.Error())
 	if err != nil {
 		return r, err
 	}
@@ -175,8 +218,8 @@ func (c *Engine) noteStop(ctx context.Context, r *session.Record, problem error)
 }
 
 // stopIfWanted presses Stop for a session that another node has cancelled.
-func (w *work) stopIfWanted(ctx context.Context) {
-	if r, err := w.c.store.Get(ctx, w.h.id); err == nil && r.Supervision.StopWanted {
-		_, _ = w.c.noteStop(ctx, r, w.c.pressStop(ctx, w.page, r))
+func (e *Engine) stopIfWanted(ctx context.Context, page *provider.Page, id string) {
+	if r, err := e.store.Get(ctx, id); err == nil && r.Supervision.StopWanted {
+		_, _ = e.noteStop(ctx, r, e.pressStop(ctx, page, r))
 	}
 }

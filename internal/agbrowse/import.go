@@ -1,43 +1,90 @@
-package engine
+package agbrowse
 
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+	"net/http"
+	"regexp"
 
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
 	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/internal/agbrowse"
-	"github.com/webai-cli/webai/internal/config"
-	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
 	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
+
 const importLabel = "agbrowse"
+
+// Importer holds the home that sessions are imported into.
+type Importer struct {
+	Config contract.Config
+	Store  *store.Store
+	Files  *artifact.Files
+	Sites  sites.Sites
+}
 
 // Import copies agbrowse's sessions and their files, from its web-ai-sessions.json
 // or, for the empty path, from where agbrowse keeps that. It changes nothing
 // there and can be repeated. A session's problems are in its entry, and lose no other.
-func (c *Engine) Import(ctx context.Context, path string) ([]contract.Imported, error) {
+func (i Importer) Import(ctx context.Context, path string) ([]contract.Imported, error) {
 	entries := []contract.Imported{}
-	source, err := agbrowse.Read(path)
+	source, err := Read(path)
 	if err != nil {
 		return entries, ledger.Fail(ledger.Invalid, "%w", err).Hint("Name agbrowse's web-ai-sessions.json, or its folder.")
 	}
 	seen := map[string]bool{}
-	for at, record := range source.Sessions {
-		old, err := agbrowse.Parse(record)
-		entry, id := contract.Imported{Source: cmp.Or(old.ID, fmt.Sprintf("#%d", at+1)), Outcome: "skipped", Problems: []string{}}, importedID(old)
+	for at, raw := range source.Sessions {
+		old, err := Parse(raw)
+		id := importedID(old)
+		entry := contract.Imported{Source: cmp.Or(old.ID, fmt.Sprintf("#%d", at+1)), Outcome: "skipped", Problems: []string{}}
 		switch {
 		case err != nil:
 			entry.Problems = append(entry.Problems, err.Error())
@@ -47,7 +94,7 @@ func (c *Engine) Import(ctx context.Context, path string) ([]contract.Imported, 
 			entry.Problems = append(entry.Problems, "an earlier session in the file has the same id")
 		default:
 			seen[id] = true
-			if err := cmp.Or(ctx.Err(), c.importOne(ctx, source, old, id, &entry)); err != nil {
+			if err := cmp.Or(ctx.Err(), i.importOne(ctx, source, old, id, &entry)); err != nil {
 				return entries, err
 			}
 		}
@@ -59,7 +106,7 @@ func (c *Engine) Import(ctx context.Context, path string) ([]contract.Imported, 
 var vendorName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 
 // importedID keeps a ULID. Any other id gets one of its time, the same on every import, for ids name folders and order lists.
-func importedID(old agbrowse.Session) string {
+func importedID(old Session) string {
 	id, err := ulid.ParseStrict(old.ID)
 	if err != nil {
 		id = ulid.ULID{}
@@ -71,15 +118,15 @@ func importedID(old agbrowse.Session) string {
 }
 
 // importOne fails only for the store or the disk, which the next session would meet as well.
-func (c *Engine) importOne(ctx context.Context, source *agbrowse.Store, old agbrowse.Session, id string, entry *contract.Imported) error {
-	existing, err := c.store.Get(ctx, id)
+func (i Importer) importOne(ctx context.Context, source *Store, old Session, id string, entry *contract.Imported) error {
+	existing, err := i.Store.Get(ctx, id)
 	if ledger.Is(err, ledger.SessionNotFound) {
-		r := c.importedRecord(old, id)
+		r := i.importedSession(old, id)
 		answer := settleImport(r, old, entry)
-		if err := c.importFiles(ctx, source, old, r, answer, entry); err != nil {
+		if err := i.importFiles(ctx, source, old, r, answer, entry); err != nil {
 			return ledger.Fail(ledger.StoreWriteFailed, "copying the files of %s: %w", old.ID, err)
 		}
-		if existing, err = c.store.Create(ctx, r, nil); existing == nil && err == nil {
+		if existing, err = i.Store.Create(ctx, r, nil); existing == nil && err == nil {
 			entry.Outcome, entry.SessionID, entry.State = "imported", r.ID, r.State
 			return nil
 		}
@@ -90,36 +137,36 @@ func (c *Engine) importOne(ctx context.Context, source *agbrowse.Store, old agbr
 	return err
 }
 
-// importedRecord has no event of a state, since those notify.
-func (c *Engine) importedRecord(old agbrowse.Session, id string) *session.Record {
+// importedSession has no event of a state, since those notify.
+func (i Importer) importedSession(old Session, id string) *session.Record {
 	r := &session.Record{
-		ID: id, Vendor: old.Vendor, Options: session.Options{Label: importLabel, NoRecord: c.config.NoRecord, MaxFileSize: int64(c.config.MaxArtifactSize)},
+		ID: id, Vendor: old.Vendor, Options: session.Options{Label: importLabel, NoRecord: i.Config.NoRecord, MaxFileSize: int64(i.Config.MaxArtifactSize)},
 		CreatedAt: cmp.Or(old.CreatedAt.Time, ulid.MustParse(id).Timestamp().UTC()), Anchor: session.Anchor{Latest: true},
-		Clock: session.Clock{Budget: config.DefaultBudget, Idle: time.Duration(c.config.IdleTimeout)},
+		Clock: session.Clock{Budget: config.DefaultBudget, Idle: time.Duration(i.Config.IdleTimeout)},
 	}
 	r.EndedAt = cmp.Or(old.CompletedAt.Time, old.UpdatedAt.Time, r.CreatedAt)
 	r.Clock.Start(session.Instant{Wall: r.CreatedAt})
 	// The URL starts out as the site's home page, from which nothing can be resumed.
 	address := strings.TrimSpace(old.ConversationURL)
-	if profile, err := c.siteOf(address, old.Vendor, provider.Conversation); err == nil {
+	if profile, err := i.Sites.OfConversation(address, old.Vendor); err == nil {
 		r.Vendor, r.URL = profile.Name, address
-	} else if _, unknown := c.Profile(old.Vendor); unknown != nil {
+	} else if _, unknown := i.Sites.Load(old.Vendor); unknown != nil {
 		if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "https" {
 			r.URL = address
 		}
 	}
 	r.Vendor = cmp.Or(r.Vendor, "chatgpt") // agbrowse's default
-	r.Emit(wall(), "imported", fmt.Sprintf("agbrowse's session %s, which was %s", old.ID, old.Status))
+	r.Emit(clock.Wall(), "imported", fmt.Sprintf("agbrowse's session %s, which was %s", old.ID, old.Status))
 	for _, note := range old.Warnings {
 		text := string(note)
 		_ = json.Unmarshal(note, &text)
-		r.Emit(wall(), "imported", "agbrowse's warning: "+text)
+		r.Emit(clock.Wall(), "imported", "agbrowse's warning: "+text)
 	}
 	return r
 }
 
-// settleImport gives the record its state and its text, and returns its answer if that is whole.
-func settleImport(r *session.Record, old agbrowse.Session, entry *contract.Imported) string {
+// settleImport gives the session its state and its text, and returns its answer if that is whole.
+func settleImport(r *session.Record, old Session, entry *contract.Imported) string {
 	text, isText := old.Answer.(string)
 	// agbrowse does not store the prompt.
 	r.Title = names.Title(cmp.Or(strings.TrimSpace(text), r.URL))

@@ -1,4 +1,4 @@
-package engine
+package agbrowse
 
 import (
 	"cmp"
@@ -6,28 +6,69 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
 	"os"
 	"path"
+	"path/filepath"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
+	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+	"net/http"
+	"regexp"
 
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/internal/agbrowse"
-	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/lease"
 	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/failures"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
 )
+
 
 const transcriptName, manifestName = "transcript.md", "manifest.json"
 
-func hasImage(old agbrowse.Session) bool {
-	return slices.ContainsFunc(old.Artifacts, func(a agbrowse.Artifact) bool { return a.Kind == "image" })
+func hasImage(old Session) bool {
+	return slices.ContainsFunc(old.Artifacts, func(a Artifact) bool { return a.Kind == "image" })
 }
 
 // importFiles lays a session's folder out as the finalizer does. A file that is missing stays on offer, so that Resume fetches it.
-func (c *Engine) importFiles(ctx context.Context, source *agbrowse.Store, old agbrowse.Session, r *session.Record, answer string, entry *contract.Imported) error {
+func (i Importer) importFiles(ctx context.Context, source *Store, old Session, r *session.Record, answer string, entry *contract.Imported) error {
 	if r.Answer == nil && len(old.Artifacts) == 0 {
 		return nil
 	}
@@ -47,7 +88,7 @@ func (c *Engine) importFiles(ctx context.Context, source *agbrowse.Store, old ag
 		if r.Answer != nil && offer.Kind != session.Transcript && artifact.Kind != "diagnostics" {
 			r.Answer.Offers = append(r.Answer.Offers, offer)
 		}
-		saved, problem, err := c.importFile(source, old.ID, artifact, r, offer)
+		saved, problem, err := i.importFile(source, old.ID, artifact, r, offer)
 		if err != nil {
 			return err
 		} else if problem == nil {
@@ -56,30 +97,30 @@ func (c *Engine) importFiles(ctx context.Context, source *agbrowse.Store, old ag
 		}
 		detail := fmt.Sprintf("%s: %v", artifact.Path, problem)
 		entry.Problems = append(entry.Problems, detail)
-		r.Observe(wall(), ledger.FileSaveFailed, detail)
+		r.Observe(clock.Wall(), ledger.FileSaveFailed, detail)
 	}
 	linked := slices.DeleteFunc(slices.Clone(files), func(file session.Artifact) bool { return file.Kind == session.Transcript })
 	text := finalizer.Transcript(answer, nil, linked, r.Ledger.Warnings())
-	transcript, err := c.saveImport(r, session.Transcript, transcriptName, "text/markdown", strings.NewReader(text))
+	transcript, err := i.saveImport(r, session.Transcript, transcriptName, "text/markdown", strings.NewReader(text))
 	if err != nil {
 		return err
 	}
 	r.Artifacts = append([]session.Artifact{transcript}, files...)
-	manifest, err := c.saveImport(r, session.File, manifestName, "application/json", strings.NewReader(finalizer.Manifest(r, r.Artifacts, r.Ledger.Warnings())))
+	manifest, err := i.saveImport(r, session.File, manifestName, "application/json", strings.NewReader(finalizer.Manifest(r, r.Artifacts, r.Ledger.Warnings())))
 	if err != nil {
 		return err
 	}
-	return c.mirror(ctx, append(slices.Clip(r.Artifacts), manifest))
+	return i.Files.Mirror(ctx, append(slices.Clip(r.Artifacts), manifest))
 }
 
 // importFile tells a problem with agbrowse's file from a failure to write ours.
-func (c *Engine) importFile(source *agbrowse.Store, id string, old agbrowse.Artifact, r *session.Record, offer session.Offer) (saved session.Artifact, problem, err error) {
+func (i Importer) importFile(source *Store, id string, old Artifact, r *session.Record, offer session.Offer) (saved session.Artifact, problem, err error) {
 	file, problem := source.Open(id, old)
 	if problem != nil {
 		return saved, problem, nil
 	}
 	defer file.Close()
-	if saved, err = c.saveImport(r, offer.Kind, offer.Name, old.MimeType, file); err != nil {
+	if saved, err = i.saveImport(r, offer.Kind, offer.Name, old.MimeType, file); err != nil {
 		return saved, nil, err
 	}
 	switch hash := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(old.SHA256)), "sha256:"); {
@@ -91,12 +132,15 @@ func (c *Engine) importFile(source *agbrowse.Store, id string, old agbrowse.Arti
 		saved.Offer = offer.Key()
 		return saved, nil, nil
 	}
-	return saved, problem, os.Remove(c.local(saved))
+	return saved, problem, os.Remove(i.Files.Path(saved))
 }
 
-func (c *Engine) saveImport(r *session.Record, kind session.Kind, name, mimeType string, content io.Reader) (session.Artifact, error) {
+func (i Importer) saveImport(r *session.Record, kind session.Kind, name, mimeType string, content io.Reader) (session.Artifact, error) {
 	artifact := session.Artifact{Kind: kind, Label: name, Path: finalizer.ClaimFolder(r) + "/" + name}
-	info, err := safefile.Write(c.local(artifact), func(w io.Writer) error { _, err := io.Copy(w, content); return err })
+	info, err := safefile.Write(i.Files.Path(artifact), func(w io.Writer) error {
+		_, err := io.Copy(w, content)
+		return err
+	})
 	artifact.MimeType, _, _ = strings.Cut(cmp.Or(ledger.Line(mimeType), http.DetectContentType(info.Head)), ";")
 	artifact.SizeBytes, artifact.SHA256 = info.Size, info.SHA256
 	return artifact, err

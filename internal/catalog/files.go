@@ -1,0 +1,92 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
+	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
+)
+
+// OpenArtifact opens one of a session's saved files by its label.
+func (c *Catalog) OpenArtifact(ctx context.Context, id, label string) (*os.File, session.Artifact, error) {
+	r, err := c.store.Find(ctx, id)
+	if err != nil {
+		return nil, session.Artifact{}, err
+	}
+	for _, artifact := range r.Artifacts {
+		if artifact.Label == label {
+			file, err := c.files.Open(ctx, artifact)
+			return file, artifact, err
+		}
+	}
+	return nil, session.Artifact{}, ledger.Fail(ledger.SessionNotFound, "session %s has no artifact %q", r.ID, label).Hint("Its result lists the labels.")
+}
+
+// Verify checks the hashes of one session's files, or of all for the empty id. It returns how many it checked.
+func (c *Catalog) Verify(ctx context.Context, id string) (checked int, damaged []contract.Damage, err error) {
+	damaged = []contract.Damage{}
+	sessions := c.All(ctx, store.Filter{})
+	if id != "" {
+		sessions = func(yield func(*session.Record, error) bool) { yield(c.store.Find(ctx, id)) }
+	}
+	for r, err := range sessions {
+		if err != nil {
+			return checked, damaged, err
+		}
+		for _, artifact := range r.Artifacts {
+			checked++
+			if _, err := c.files.Intact(ctx, artifact); err != nil {
+				damaged = append(damaged, contract.Damage{SessionID: r.ID, Label: artifact.Label, Path: c.files.Path(artifact), Problem: err.Error()})
+			}
+		}
+	}
+	return checked, damaged, nil
+}

@@ -1,0 +1,168 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"sync/atomic"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
+	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
+)
+
+const (
+	// defaultLimit keeps the cost of a list the same however many sessions there are.
+	defaultLimit = 100
+	pageSize     = 500
+)
+
+func storedFilter(f contract.Filter) (store.Filter, error) {
+	filter := store.Filter{Vendor: strings.ToLower(f.Vendor), Label: f.Label, Before: strings.ToUpper(f.Before)}
+	for name := range strings.FieldsFuncSeq(strings.ToLower(f.Status), func(r rune) bool { return r == ',' || r == ' ' }) {
+		switch state := session.State(name); {
+		case name == "open":
+			filter.States = append(filter.States, session.OpenStates()...)
+		case name == string(contract.StatusError):
+			filter.States = append(filter.States, session.Failed, session.Unconfirmed)
+		case slices.Contains(session.States(), state):
+			filter.States = append(filter.States, state)
+		default:
+			return filter, ledger.Fail(ledger.Invalid, "%q is not a status", name).Hint("Use open, error, or one of %v.", session.States())
+		}
+	}
+	return filter, names.Check(f.Vendor, f.Label, f.Before)
+}
+
+// All yields the filter's sessions, newest first, reading filter.Limit of them at a time. It ends after an error.
+func (c *Catalog) All(ctx context.Context, filter store.Filter) iter.Seq2[*session.Record, error] {
+	filter.Limit = cmp.Or(filter.Limit, pageSize)
+	return func(yield func(*session.Record, error) bool) {
+		for {
+			page, err := c.store.List(ctx, filter)
+			if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, r := range page {
+				if !yield(r, nil) {
+					return
+				}
+			}
+			if len(page) < filter.Limit {
+				return
+			}
+			filter.Before = page[len(page)-1].ID
+		}
+	}
+}
+
+// Sessions lists sessions, newest first. The list is never nil.
+func (c *Catalog) Sessions(ctx context.Context, f contract.Filter) ([]contract.Result, error) {
+	filter, err := storedFilter(f)
+	if err != nil {
+		return nil, err
+	}
+	limit := cmp.Or(f.Limit, defaultLimit)
+	if f.Search == "" && limit > 0 {
+		filter.Limit = limit
+	}
+	results := []contract.Result{}
+	for r, err := range c.All(ctx, filter) {
+		if err != nil {
+			return nil, err
+		}
+		found, err := c.mentions(ctx, r, f.Search)
+		switch {
+		case err != nil:
+			return nil, err
+		case found && f.Brief:
+			results = append(results, c.Brief(r))
+		case found:
+			results = append(results, c.Full(ctx, r))
+		}
+		if len(results) == limit {
+			break
+		}
+	}
+	return results, nil
+}
+
+// Count counts the sessions that have the filter's status, vendor and label.
+func (c *Catalog) Count(ctx context.Context, f contract.Filter) (int, error) {
+	filter, err := storedFilter(f)
+	if err != nil {
+		return 0, err
+	}
+	return c.store.Count(ctx, filter)
+}
+
+func (c *Catalog) mentions(ctx context.Context, r *session.Record, words string) (bool, error) {
+	words = strings.ToLower(words)
+	if strings.Contains(strings.ToLower(r.Options.Label), words) {
+		return true, nil
+	}
+	for _, name := range []session.Text{session.PromptText, session.AnswerText} {
+		text, err := c.store.Text(ctx, r.ID, name)
+		if err != nil {
+			return false, err
+		}
+		if strings.Contains(strings.ToLower(text), words) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// Leases lists the leases of all browsers. The list is never nil.
+func (c *Catalog) Leases(ctx context.Context) ([]lease.Lease, error) {
+	leases, err := c.store.Leases(ctx, "")
+	leases = append([]lease.Lease{}, leases...)
+	return slices.DeleteFunc(leases, func(l lease.Lease) bool { return l.State == lease.Waiting }), err
+}

@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"database/sql"
+	"encoding/json"
+	"encoding/hex"
+	"crypto/sha256"
+	"crypto/rand"
+	"net/url"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/go-multierror"
+	"github.com/oklog/ulid/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/lease"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/monitor"
+	"github.com/webai-cli/webai/provider"
+	"github.com/webai-cli/webai/recovery"
+	"github.com/webai-cli/webai/session"
+	"github.com/webai-cli/webai/internal/agbrowse"
+	"github.com/webai-cli/webai/internal/artifact"
+	"github.com/webai-cli/webai/internal/blob"
+	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/config"
+	"github.com/webai-cli/webai/internal/doctor"
+	"github.com/webai-cli/webai/internal/names"
+	"github.com/webai-cli/webai/internal/notify"
+	"github.com/webai-cli/webai/internal/proc"
+	"github.com/webai-cli/webai/internal/record"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/sites"
+	"github.com/webai-cli/webai/internal/store"
+	"github.com/webai-cli/webai/internal/textfile"
+)
+
+// Failure is the result of a call that has no session.
+func (c *Catalog) Failure(err error) contract.Result {
+	result := contract.Failure(err)
+	result.Warnings = append(result.Warnings, c.warnings...)
+	return result
+}
+
+// Show returns a session as it stands.
+func (c *Catalog) Show(ctx context.Context, id string) contract.Result {
+	r, err := c.store.Find(ctx, id)
+	if err != nil {
+		return c.Failure(err)
+	}
+	return c.Full(ctx, r)
+}
+
+// Brief is a session as it stands, without its texts.
+func (c *Catalog) Brief(r *session.Record) contract.Result {
+	result := contract.Result{
+		OK: true, State: r.State, SessionID: r.ID, Vendor: r.Vendor, URL: r.Address(), TargetID: r.TargetID, Strategy: r.Strategy,
+		Model: r.Chosen.Model, Effort: r.Chosen.Effort, Tool: r.Chosen.Tool,
+		Artifacts: []session.Artifact{}, Warnings: append(r.Ledger.Warnings(), c.warnings...), Observations: r.Ledger,
+		Title: r.Title, Label: r.Options.Label, Account: r.Browser.Account, Node: r.Browser.Node,
+		Parent: r.Parent, Predecessor: r.Predecessor, Successor: r.Successor, Unsent: r.State.Final() && !r.WasSent(),
+		Progress: r.Clock.Progress, Characters: r.Clock.Size, CreatedAt: r.CreatedAt, EndedAt: r.EndedAt,
+	}
+	if r.Answer != nil {
+		result.Model = cmp.Or(r.Answer.Model, result.Model)
+		result.Evidence = &contract.Evidence{Source: r.Answer.Source, MessageID: r.Answer.MessageID, Proof: r.Answer.Witness()}
+	}
+	for _, artifact := range r.Artifacts {
+		artifact.Path = c.files.Path(artifact)
+		artifact.Offer = ""
+		result.Artifacts = append(result.Artifacts, artifact)
+	}
+	if r.WasSent() && !r.State.Final() {
+		result.Deadline = r.Clock.Started.Wall.Add(r.Clock.Budget)
+	}
+	switch r.State {
+	case session.Queued:
+		result.Status = contract.StatusQueued
+	case session.Submitting:
+		if !c.IsWatched(r) {
+			return result.Failed(ledger.Fail(ledger.CommitUnverified, "the prompt may have gone out, and nobody is looking for it"))
+		}
+		result.Status = contract.StatusQueued
+	case session.Sent, session.Saving:
+		result.Status = contract.StatusSent
+	case session.Complete:
+		result.Status = contract.StatusComplete
+	case session.Failed, session.Unconfirmed, session.Cancelled:
+		return result.Failed(cmp.Or(r.Failure, ledger.Fail(ledger.Internal, "the session ended as %s", r.State)))
+	}
+	return result
+}
+
+// Full is a session as it stands, with its answer or what there is of it.
+func (c *Catalog) Full(ctx context.Context, r *session.Record) contract.Result {
+	result := c.Brief(r)
+	var err error
+	if r.Answer != nil {
+		var text string
+		if text, err = c.store.Text(ctx, r.ID, session.AnswerText); err == nil {
+			result.AnswerText = &text
+		}
+	} else if r.State.Final() {
+		result.PartialText, err = c.store.Text(ctx, r.ID, session.PartialText)
+	}
+	if err != nil {
+		return result.Failed(err)
+	}
+	return result
+}
