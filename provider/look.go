@@ -55,6 +55,8 @@ type Look struct {
 	Since []string
 	// Phase changes with everything but the text.
 	Phase string
+	// Signs are what has happened in the page since the anchor's submit.
+	Signs Signs
 	// Turn is the anchor's, if the page shows it.
 	Turn *Turn
 }
@@ -126,6 +128,7 @@ func (p *Page) Look(caller context.Context, watch Watch) (Look, error) {
 	if err == nil && look.Turn != nil && look.Turn.Framed {
 		p.addFrame(caller, look, watch)
 	}
+	p.followRequests(caller, look.Signs)
 	if place, _ := p.Profile.Locate(look.URL); place == SignIn && look.Wall != WallChallenge {
 		look.Wall, look.WallText = WallLogin, "a sign-in page"
 	}

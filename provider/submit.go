@@ -139,7 +139,7 @@ func (p *Page) arm(ctx context.Context, draft Draft, chips int, prepared *Prepar
 	if prepared.Anchor = armed.Anchor; place == Conversation {
 		prepared.URL = armed.URL
 	}
-	return nil
+	return p.watchSigns(ctx, prepared.Anchor)
 }
 
 // Submit makes the one click that follows Prepare. Only false with a nil error

@@ -101,7 +101,7 @@ function glance(site, anchor) {
   const moved = found >= 0 && Boolean(anchor?.shown) && carriesOutPlan(layout, exchanges, found + 1);
   const at = moved ? found + 1 : found;
   const [busy, last] = [Boolean(stopOf(layout)), at === exchanges.length - 1];
-  const state = { ...page, composer: document.readyState !== 'loading' && Boolean(composerOf(layout)), busy, turns: exchanges.length };
+  const state = { ...page, composer: document.readyState !== 'loading' && Boolean(composerOf(layout)), busy, turns: exchanges.length, signs: signsOf(site, anchor) };
   if (at < 0) return { state, layout };
   const exchange = exchanges[at];
   const mark = markerOf(layout, exchange, busy && last);
