@@ -1,13 +1,19 @@
 package provider
 
 import (
+	"errors"
 	"time"
 
 	"github.com/webai-cli/webai/internal/markdown"
 )
 
-// defaultQuiet is the quiet window of a layout that names none.
-const defaultQuiet = 2500 * time.Millisecond
+const (
+	// defaultQuiet is the quiet window of a layout that names none.
+	defaultQuiet = 2500 * time.Millisecond
+	// defaultSettle is how long a cold page must be still if its layout does not say.
+	defaultSettle = time.Second
+	maxSettle     = 20 * time.Second
+)
 
 // Layout is one look of a site, as CSS selectors. A field checked as "source"
 // is an attribute of the nearest element that has it, or "selector@attribute".
@@ -20,8 +26,13 @@ type Layout struct {
 	Composer       string `toml:"composer" json:"composer" check:"required,css"`
 	ComposerExtras string `toml:"composer_extras,omitempty" json:"composer_extras" check:"css"`
 	Form           string `toml:"form,omitempty" json:"form" check:"css"`
-	Send           string `toml:"send" json:"send" check:"required,css"`
-	Stop           string `toml:"stop,omitempty" json:"stop" check:"css"`
+	// Send is the button that sends. Without one, Enter is pressed in the composer.
+	Send string `toml:"send,omitempty" json:"send" check:"css"`
+	Stop string `toml:"stop,omitempty" json:"stop" check:"css"`
+	// Busy shows, anywhere on the page, while an answer is being written. Unlike Stop, it is never pressed.
+	Busy string `toml:"busy,omitempty" json:"busy" check:"css"`
+	// SettleMS is how long a page must be still, on a tab's first visit, before a prompt is entered.
+	SettleMS int `toml:"settle_ms,omitempty" json:"settle_ms"`
 
 	Prompt     string `toml:"prompt" json:"prompt" check:"required,css"`
 	PromptText string `toml:"prompt_text,omitempty" json:"prompt_text" check:"css"`
@@ -40,7 +51,10 @@ type Layout struct {
 	MessageID  string `toml:"message_id,omitempty" json:"message_id" check:"source"`
 	ModelName  string `toml:"model_name,omitempty" json:"model_name" check:"source"`
 
-	Finished   string `toml:"finished" json:"finished" check:"required,css"`
+	Finished string `toml:"finished,omitempty" json:"finished" check:"css"`
+	// FinishedWhenIdle says that an answer has ended once Stop or Busy has shown for it and gone again.
+	FinishedWhenIdle bool `toml:"finished_when_idle,omitempty" json:"finished_when_idle"`
+
 	Unfinished string `toml:"unfinished,omitempty" json:"unfinished" check:"css"`
 	Cancelled  string `toml:"cancelled,omitempty" json:"cancelled" check:"css"`
 	Failed     string `toml:"failed,omitempty" json:"failed" check:"css"`
@@ -72,6 +86,8 @@ type Upload struct {
 	Chip   string `toml:"chip,omitempty" json:"chip" check:"css"`
 	Busy   string `toml:"busy,omitempty" json:"busy" check:"css"`
 	Remove string `toml:"remove,omitempty" json:"remove" check:"css"`
+	// OpenFirst says that the input is there all along, but works only after Open was pressed.
+	OpenFirst bool `toml:"open_first,omitempty" json:"open_first"`
 }
 
 // Menu is a menu of choices.
@@ -93,4 +109,29 @@ func (l Layout) Quiet() time.Duration {
 		return defaultQuiet
 	}
 	return time.Duration(l.QuietMS) * time.Millisecond
+}
+
+// settleTime is how long a cold page must be still.
+func (l Layout) settleTime() time.Duration {
+	if l.SettleMS <= 0 {
+		return defaultSettle
+	}
+	return time.Duration(l.SettleMS) * time.Millisecond
+}
+
+// check returns the first field that is out of range or lacks another that it needs, and why.
+func (l Layout) check() (string, error) {
+	switch {
+	case l.QuietMS < 0:
+		return "quiet_ms", errors.New("it cannot be negative")
+	case l.SettleMS < 0 || l.SettleMS > int(maxSettle.Milliseconds()):
+		return "settle_ms", errors.New("it must be between 0 and 20000")
+	case l.Finished == "" && !l.FinishedWhenIdle:
+		return "finished", errors.New("it is required, unless finished_when_idle is true")
+	case l.FinishedWhenIdle && l.Stop == "" && l.Busy == "":
+		return "finished_when_idle", errors.New("it needs stop or busy, to tell when the page is not idle")
+	case l.Upload.OpenFirst && l.Upload.Open == "":
+		return "upload.open_first", errors.New("it needs open, the button to press")
+	}
+	return "", nil
 }

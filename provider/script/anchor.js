@@ -29,11 +29,11 @@ function exchangesOf(layout) {
   let next = 0;
   for (const answer of outermost(shown(layout, layout.answer))) {
     // A prompt counts as before an answer also when the answer's element holds it.
-    const before = () => prompts[next] && (answer.contains(prompts[next]) || answer.compareDocumentPosition(prompts[next]) & Node.DOCUMENT_POSITION_PRECEDING);
+    const before = () => prompts[next] && (holds(answer, prompts[next]) || precedes(prompts[next], answer));
     while (before()) exchanges.push({ prompt: prompts[next++], answers: [] });
     const open = exchanges.at(-1);
     const previous = open?.answers.at(-1) ?? open?.prompt;
-    const closed = open?.prompt && previous !== open.prompt && previous?.contains(open.prompt);
+    const closed = open?.prompt && previous !== open.prompt && holds(previous, open.prompt);
     const gap = indexOf(layout, answer) - indexOf(layout, previous) > 1;
     if (open && !closed && !gap) open.answers.push(answer);
     else exchanges.push({ prompt: null, answers: [answer] });
@@ -46,7 +46,7 @@ function exchangesOf(layout) {
  * @param {Exchange} exchange
  */
 const bodiesOf = (layout, { prompt, answers }) => outermost(answers.flatMap((answer) => within(answer, layout.body)))
-  .filter((body) => !inside(body, layout.not_body) && !prompt?.contains(body));
+  .filter((body) => !inside(body, layout.not_body) && !holds(prompt, body));
 
 /**
  * @param {Layout} layout

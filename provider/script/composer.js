@@ -14,12 +14,18 @@ function composing(site) {
 }
 
 /**
+ * @param {Element} editor
+ * @returns {editor is HTMLTextAreaElement | HTMLInputElement}
+ */
+const isField = (editor) => editor instanceof HTMLTextAreaElement || editor instanceof HTMLInputElement;
+
+/**
  * The editor's text, with a line for each block.
  * @param {Layout} layout
  * @param {Element} editor
  */
 function textOf(layout, editor) {
-  if (editor instanceof HTMLTextAreaElement) return editor.value;
+  if (isField(editor)) return editor.value;
   const isBlock = (/** @type {Node | null} */ node) => node instanceof Element && node.matches('p, div, pre, li, ul, ol, blockquote, h1, h2, h3');
   /** @type {(node: Node) => string} */
   const read = (node) => {
@@ -41,9 +47,9 @@ const comparable = (text) => text.replaceAll('\u00a0', ' ').trimEnd();
 /** @param {HTMLElement} editor */
 async function clear(editor) {
   editor.focus();
-  const hasText = editor instanceof HTMLTextAreaElement ? editor.value : editor.textContent || editor.childElementCount > 1;
+  const hasText = isField(editor) ? editor.value : editor.textContent || editor.childElementCount > 1;
   if (!hasText) return pause();
-  if (editor instanceof HTMLTextAreaElement) editor.select();
+  if (isField(editor)) editor.select();
   else getSelection()?.selectAllChildren(editor);
   await pause();
   document.execCommand('delete');
@@ -72,12 +78,12 @@ function* pieces(text, size) {
 async function enter({ site, text, pieceSize }) {
   const { layout, editor } = composing(site);
   await clear(editor);
-  if (!pieceSize || editor instanceof HTMLTextAreaElement) document.execCommand('insertText', false, text);
+  if (!pieceSize || isField(editor)) document.execCommand('insertText', false, text);
   else {
     for (const piece of pieces(text, pieceSize)) {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', piece);
-      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
       await pause();
     }
   }
@@ -91,10 +97,14 @@ async function enter({ site, text, pieceSize }) {
 }
 
 /**
- * The Send button, if pressing it now would send.
+ * The Send button, or the composer of a layout that has none, if pressing it now would send.
  * @param {Layout} layout
  */
-const sendOf = (layout) => (stopOf(layout) || uploading(layout) ? undefined : shown(layout, layout.send, formOf(layout)).find(usable));
+function sendOf(layout) {
+  if (isBusy(layout) || uploading(layout)) return undefined;
+  const controls = layout.send ? shown(layout, layout.send, formOf(layout)) : [composerOf(layout)];
+  return controls.find((control) => control && usable(control));
+}
 
 /** @param {Layout} layout */
 function composerState(layout) {
@@ -110,7 +120,7 @@ function composerState(layout) {
  */
 async function arm({ site, text, chips, tool, waitMs }) {
   const { layout } = composing(site);
-  if (!await until(() => sendOf(layout), waitMs)) return { problem: 'the Send button did not become ready' };
+  if (!await until(() => sendOf(layout), waitMs)) return { problem: `the ${layout.send ? 'Send button' : 'composer'} did not become ready` };
   armed = composerState(layout);
   if (armed.text !== comparable(text)) return { problem: 'the composer no longer holds the prompt' };
   if (armed.chips !== chips) return { problem: `the composer holds ${armed.chips} attachments instead of ${chips}` };
@@ -128,10 +138,14 @@ async function submit({ site }) {
   const layout = layoutOf(site);
   const expected = JSON.stringify(armed);
   armed = null;
-  return Boolean(layout && await until(() => {
-    const button = sendOf(layout);
-    if (!button || JSON.stringify(composerState(layout)) !== expected) return false;
-    press(button);
+  if (!layout) return false;
+  const pressed = await until(() => {
+    const control = sendOf(layout);
+    if (!control || JSON.stringify(composerState(layout)) !== expected) return false;
+    if (layout.send) press(control);
+    else pressEnter(control);
     return true;
-  }, 2000));
+  }, 2000);
+  if (pressed && layout.finished_when_idle) await witnessBusy(layout);
+  return Boolean(pressed);
 }

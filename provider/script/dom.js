@@ -6,22 +6,16 @@ function rendered(element) {
   let box = element;
   while (box && !box.checkVisibility()) {
     if (getComputedStyle(box).display !== 'contents') return false;
-    box = box.parentElement;
+    box = parentOf(box);
   }
   return true;
 }
 
 /**
- * @param {ParentNode} root
- * @param {string} selector
- */
-const all = (root, selector) => (selector ? [...root.querySelectorAll(selector)] : []);
-
-/**
  * @param {Element} element
  * @param {string} selector
  */
-const inside = (element, selector) => Boolean(selector && element.closest(selector));
+const inside = (element, selector) => Boolean(selector && closest(element, selector));
 
 /**
  * The matches in an element, itself included.
@@ -37,7 +31,7 @@ const within = (element, selector) => (selector && element.matches(selector) ? [
 function outermost(elements) {
   /** @type {Element[]} */
   const kept = [];
-  for (const element of elements) if (!kept.at(-1)?.contains(element)) kept.push(element);
+  for (const element of elements) if (!holds(kept.at(-1), element)) kept.push(element);
   return kept;
 }
 
@@ -58,11 +52,11 @@ function attribute(element, source) {
   if (!element || !source) return '';
   const at = source.lastIndexOf('@');
   const name = source.slice(at + 1);
-  return element.closest(at < 0 ? `[${name}]` : source.slice(0, at))?.getAttribute(name) ?? '';
+  return closest(element, at < 0 ? `[${name}]` : source.slice(0, at))?.getAttribute(name) ?? '';
 }
 
 /** @param {Element | null | undefined} element */
-const line = (element) => (element instanceof HTMLElement ? element.innerText : element?.textContent ?? '').replace(/\s+/g, ' ').trim().slice(0, 300);
+const line = (element) => (element instanceof HTMLElement && !isComposed(element) ? element.innerText : textIn(element)).replace(/\s+/g, ' ').trim().slice(0, 300);
 
 /**
  * The letters and digits of elements, which outlast a site's rendering of white space and Markdown.
@@ -73,12 +67,15 @@ const line = (element) => (element instanceof HTMLElement ? element.innerText : 
 function skeleton(elements, limit, extras) {
   const furniture = `button, svg, style, script, .sr-only, .cdk-visually-hidden${extras ? `, ${extras}` : ''}`;
   let text = '';
-  for (const element of elements) {
-    const walker = document.createTreeWalker(element, NodeFilter.SHOW_ALL, (node) => (node instanceof Element && node.matches(furniture) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT));
-    while (text.length < limit && walker.nextNode()) {
-      if (walker.currentNode instanceof Text) text += walker.currentNode.data.replace(/[^\p{L}\p{N}]+/gu, '');
+  /** @param {Element} element */
+  const read = (element) => {
+    for (const node of childrenOf(element)) {
+      if (text.length >= limit) return;
+      if (node instanceof Text) text += node.data.replace(/[^\p{L}\p{N}]+/gu, '');
+      else if (node instanceof Element && !node.matches(furniture)) read(node);
     }
-  }
+  };
+  elements.forEach(read);
   return text.slice(0, limit);
 }
 
@@ -112,7 +109,18 @@ function press(element) {
  */
 function pressKey(element, key) {
   const keyCode = { Escape: 27, ArrowLeft: 37, ArrowRight: 39 }[key];
-  element.dispatchEvent(new KeyboardEvent('keydown', { key, code: key, keyCode, bubbles: true, cancelable: true }));
+  element.dispatchEvent(new KeyboardEvent('keydown', { key, code: key, keyCode, bubbles: true, cancelable: true, composed: true }));
+}
+
+/**
+ * Presses Enter as a keyboard does: each step follows only if the page has not taken the one before.
+ * @param {Element} element
+ */
+function pressEnter(element) {
+  const init = { key: 'Enter', code: 'Enter', keyCode: 13, which: 13, bubbles: true, cancelable: true, composed: true };
+  const untaken = element.dispatchEvent(new KeyboardEvent('keydown', init)) && element.dispatchEvent(new KeyboardEvent('keypress', { ...init, charCode: 13 }));
+  if (untaken && element instanceof HTMLInputElement) element.form?.requestSubmit();
+  element.dispatchEvent(new KeyboardEvent('keyup', init));
 }
 
 /**
@@ -137,6 +145,7 @@ function until(probe, ms, tick = 250) {
     let rest = 0;
     let notBefore = 0;
     const observer = new MutationObserver(changed);
+    const observed = new WeakSet();
     const timers = [setInterval(changed, tick), setTimeout(() => settle(() => resolve(undefined)), ms)];
     const frozen = () => settle(() => { wasFrozen = true; resolve(undefined); });
     /** @param {() => void} end */
@@ -151,6 +160,11 @@ function until(probe, ms, tick = 250) {
       rest = 0;
       const started = performance.now();
       try {
+        // A mutation does not leave its shadow root.
+        for (const root of [document, ...shadowRoots()]) {
+          if (!observed.has(root)) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+          observed.add(root);
+        }
         const value = probe();
         if (value) settle(() => resolve(value));
       } catch (error) {
@@ -165,7 +179,6 @@ function until(probe, ms, tick = 250) {
       if (early > 0) rest = setTimeout(check, early);
       else check();
     }
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     document.addEventListener('freeze', frozen);
     document.addEventListener('readystatechange', changed);
     check();

@@ -35,7 +35,7 @@ const panelOf = (layout, exchange) => (inAnswer(layout, exchange, layout.researc
  * @param {ParentNode} root
  * @param {Research} research
  */
-const pagesOf = (root, research) => (all(root, research.running).length ? [] : outermost(all(root, research.report)).filter((page) => page.textContent?.trim()));
+const pagesOf = (root, research) => (all(root, research.running).length ? [] : outermost(all(root, research.report)).filter((page) => textIn(page).trim()));
 
 /**
  * The stage of an exchange's research, as in research.go, and what that makes of its marker.
@@ -70,7 +70,7 @@ function stageOf(layout, exchanges, at, marker, writing) {
  */
 function reportOf(root, research) {
   const pages = pagesOf(root, research).map((page) => {
-    const copy = /** @type {Element} */ (page.cloneNode(true));
+    const copy = /** @type {Element} */ (isComposed(page) ? flatCopy(page) : page.cloneNode(true));
     // A citation is an empty element, whose number the site's style shows.
     for (const citation of all(copy, research.citation)) {
       const number = within(citation, '*').map((each) => attribute(each, research.citation_number)).find(Boolean);
@@ -103,7 +103,7 @@ function readFrame({ research, withText }) {
   const reported = document.readyState !== 'loading' && pagesOf(document, research).length > 0;
   return {
     stage: reported ? 'reported' : all(document, research.running).length ? 'running' : 'opaque',
-    activity: hash(document.body?.textContent ?? ''),
+    activity: hash(textIn(document.body)),
     report: reported && withText ? reportOf(document, research) : {},
   };
 }

@@ -13,7 +13,8 @@ const sliderOf = (layout, menu) => shown(layout, menu.slider).find((row) => !ins
 function levelOf(layout, menu) {
   const row = sliderOf(layout, menu);
   const thumb = row && within(row, '[role=slider]')[0];
-  const status = document.getElementById(row?.getAttribute('aria-describedby')?.split(' ')[0] ?? '');
+  const root = /** @type {Document | ShadowRoot} */ (row?.getRootNode() ?? document);
+  const status = root.getElementById(row?.getAttribute('aria-describedby')?.split(' ')[0] ?? '');
   const [label] = (status?.textContent || thumb?.ariaValueText || '').split(/[,，、]/);
   return { at: Number(thumb?.ariaValueNow), min: Number(thumb?.ariaValueMin), max: Number(thumb?.ariaValueMax), label: label.trim() };
 }

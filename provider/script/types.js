@@ -10,6 +10,7 @@
  * @property {string} form
  * @property {string} send
  * @property {string} stop
+ * @property {string} busy
  * @property {string} prompt
  * @property {string} prompt_text
  * @property {string} prompt_id
@@ -23,6 +24,7 @@
  * @property {string} message_id
  * @property {string} model_name
  * @property {string} finished
+ * @property {boolean} finished_when_idle
  * @property {string} unfinished
  * @property {string} cancelled
  * @property {string} failed
@@ -31,7 +33,7 @@
  * @property {string} file_name
  * @property {string} file_panel
  * @property {string} image
- * @property {{input: string, open: string, chip: string, busy: string, remove: string}} upload
+ * @property {{input: string, open: string, open_first: boolean, chip: string, busy: string, remove: string}} upload
  * @property {Menu} model
  * @property {Record<string, Tool> | null} tools
  * @property {Research} research

@@ -32,13 +32,30 @@ function stage({ file, data }) {
 }
 
 /**
+ * Presses the button that makes or wakes the file input. The file chooser that it asks for stays shut.
+ * @param {Layout} layout
+ */
+async function openUpload(layout) {
+  const button = shown(layout, layout.upload.open)[0];
+  if (!button) return;
+  const keepShut = (/** @type {Event} */ event) => {
+    const [target] = event.composedPath();
+    if (target instanceof HTMLInputElement && target.type === 'file') event.preventDefault();
+  };
+  addEventListener('click', keepShut, true);
+  press(button);
+  await pause(50);
+  removeEventListener('click', keepShut, true);
+}
+
+/**
  * Hands the staged files to the site, and waits until each has a chip that is not busy. It returns what went wrong, or ''.
  * @param {{site: Site, files: {name: string, type: string}[], waitMs: number}} request
  */
 async function upload({ site, files, waitMs }) {
   const { layout } = composing(site);
   const findInput = () => [...all(formOf(layout), layout.upload.input), ...all(document, layout.upload.input)].find((each) => !inside(each, layout.hidden));
-  if (!findInput()) shown(layout, layout.upload.open).slice(0, 1).forEach(press);
+  if (layout.upload.open_first || !findInput()) await openUpload(layout);
   const input = await until(findInput, 3000);
   if (!(input instanceof HTMLInputElement)) return 'the page has no file input';
 
@@ -49,7 +66,7 @@ async function upload({ site, files, waitMs }) {
   files.forEach(({ name, type }, at) => transfer.items.add(new File(staged[at] ?? [], name, { type })));
   staged = [];
   input.files = transfer.files;
-  for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true }));
+  for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
 
   const chips = () => chipsOf(layout).length - base;
   const missing = () => chips() < files.length;
