@@ -163,6 +163,12 @@ var ErrNotLoaded = errors.New("the page did not load")
 // Navigate returns once the tab has left its old document for the URL.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
 	result, err := Call(ctx, t, page.Navigate, page.NavigateParams{URL: url})
+	if err == nil && result.ErrorText == "" && result.LoaderID == "" {
+		// Only the fragment differed, so Chrome kept the document, with all that it showed.
+		if _, err = Call(ctx, t, page.Navigate, page.NavigateParams{URL: "about:blank"}); err == nil {
+			result, err = Call(ctx, t, page.Navigate, page.NavigateParams{URL: url})
+		}
+	}
 	if err == nil && result.ErrorText != "" {
 		return fmt.Errorf("%w: %s: %s", ErrNotLoaded, url, result.ErrorText)
 	}

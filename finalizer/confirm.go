@@ -27,6 +27,9 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 	r, request := w.Session.Record(), page.Submission()
 	place, _ := w.Profile.Locate(w.look.URL)
 	named := place == provider.Conversation && (r.URL == "" || identity == Verified)
+	if r.Nameless {
+		named = identity == Verified
+	}
 	refusal := w.Profile.Refusal(request, w.look)
 	anchor := r.Anchor
 	if request.PromptID != "" {
@@ -80,10 +83,13 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 }
 
 func (w *Watcher) sent(ctx context.Context, anchor session.Anchor, request provider.Submission) error {
-	w.doubtSince, anchor.Entry, anchor.Promised = time.Time{}, "", ""
+	w.doubtSince, anchor.Promised = time.Time{}, ""
 	return w.Session.Update(ctx, func(r *session.Record) error {
 		now := w.Session.Now()
-		r.Anchor, r.URL = anchor, w.look.URL
+		r.Anchor = anchor
+		if !r.Nameless {
+			r.URL, r.Anchor.Entry = w.look.URL, ""
+		}
 		r.Clock.See(now, w.look.Turn.Fingerprint, w.look.Turn.Size)
 		if request.Altered {
 			r.Observe(now.Wall, ledger.PromptAltered, "")

@@ -59,7 +59,7 @@ func Partial(ctx context.Context, page Page, profile *provider.Profile, r *sessi
 	ctx, cancel := context.WithTimeout(ctx, partialTime)
 	defer cancel()
 	look, err := page.Look(ctx, provider.Watch{Anchor: &r.Anchor, WithText: true})
-	if err != nil || look.Turn == nil || r.Anchor.Shown == "" || r.Answer != nil || !profile.Shows(look.URL, r.URL) {
+	if err != nil || look.Turn == nil || r.Anchor.Shown == "" || r.Answer != nil || !profile.ShowsSession(look, r) {
 		return ""
 	}
 	text, _, _ := profile.Layouts[look.Layout].Text(look.Turn, r.Continued)

@@ -155,7 +155,10 @@ func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error
 	if !w.late && r.Clock.Expired(w.Session.Now()) != nil {
 		w.late, w.site.lastChance = true, true
 	}
-	identity, reason := identify(w.Profile, w.look, r.URL, w.held())
+	if lost := w.lostConversation(r); lost != nil {
+		return next{}, w.end(ctx, page, session.Unconfirmed, lost)
+	}
+	identity, reason := w.identity(r)
 	if doubt != nil {
 		reason = doubt.Error()
 	}

@@ -46,6 +46,7 @@ const (
 	Cancelled           Code = "session.cancelled"
 	ExtensionRefused    Code = "session.extension-refused"
 	NeverSent           Code = "session.never-sent"
+	ConversationLost    Code = "session.conversation-lost"
 	StoreUnreadable     Code = "store.unreadable"
 	StoreWriteFailed    Code = "store.write-failed"
 	ArtifactDamaged     Code = "store.artifact-damaged"
@@ -125,6 +126,7 @@ func Definitions() []Definition {
 		{Cancelled, "wait", "The answer was stopped, by webai stop or on the site.", "Send the prompt again if it is still wanted."},
 		{ExtensionRefused, "extend", "The session has ended, was extended three times, or has made no progress.", "Let it end, then fetch a late answer with webai sessions resume ID."},
 		{NeverSent, "submit", "The sending process ended before the prompt went out.", "Send it again."},
+		{ConversationLost, "wait", "A conversation without a URL lives only in its tab, which was closed, reloaded or put to other use.", "Start a new conversation, and leave its tab as it is."},
 		{StoreUnreadable, "store", "The store is damaged, locked or from a newer webai. It was left untouched.", "Upgrade webai, restore the store from a backup, or move it aside."},
 		{StoreWriteFailed, "store", "The store or a file could not be written.", "Free disk space or mend the permissions, then run the command again; an open session stays open."},
 		{ArtifactDamaged, "verify", "A saved file is missing or no longer has its hash.", "Restore it from a backup, or fetch it again with webai adopt URL."},

@@ -80,7 +80,7 @@ func commonLength(a, b []rune) int {
 // the answer has begun, since sites show passing ones before that.
 func Pin(anchor session.Anchor, turn *Turn) session.Anchor {
 	if anchor.Latest || turn.Moved {
-		anchor = session.Anchor{Before: turn.Before, PromptID: turn.PromptID, AnswerID: turn.AnswerID}
+		anchor = session.Anchor{Before: turn.Before, PromptID: turn.PromptID, AnswerID: turn.AnswerID, Entry: anchor.Entry}
 	}
 	anchor.Shown = turn.Shown
 	if len(turn.Parts) > 0 || turn.Marker != Writing {

@@ -110,6 +110,8 @@ func checkRule(rule, value string) error {
 			return errors.New("it needs a group in parentheses around the conversation's id")
 		}
 		return err
+	case "address":
+		return checkAddress(value)
 	case "url":
 		if u, err := url.Parse(value); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
 			return fmt.Errorf("%q is not an http or https URL", value)

@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -90,10 +89,10 @@ func (p *Profile) compile() (err error) {
 	if p.home, err = url.Parse(p.Home); err != nil {
 		return err
 	}
-	if p.conversation, err = regexp.Compile(p.Conversation); err != nil {
+	if p.conversation, err = compileAddress(p.Conversation); err != nil {
 		return err
 	}
-	if p.passing, err = regexp.Compile(p.Passing); err != nil {
+	if p.passing, err = compileAddress(p.Passing); err != nil {
 		return err
 	}
 	p.order = slices.Sorted(maps.Keys(p.Layouts))

@@ -8,7 +8,6 @@ package provider
 import (
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,8 +18,9 @@ type Profile struct {
 	Title   string `toml:"title" json:"title" check:"required"`
 	Revised string `toml:"revised,omitempty" json:"revised,omitempty" check:"date"`
 	Home    string `toml:"home" json:"home" check:"required,url"`
-	// Conversation matches the path of a lasting URL; its first group is the conversation's id.
-	Conversation string `toml:"conversation" json:"conversation" check:"required,group"`
+	// Conversation matches a lasting URL from its path on; its first group that takes part is the conversation's id.
+	// It is empty for a site whose conversations have no URL.
+	Conversation string `toml:"conversation" json:"conversation" check:"group,address"`
 	// Passing matches the other paths that a tab has before its conversation is named.
 	Passing string `toml:"passing,omitempty" json:"passing,omitempty" check:"regexp"`
 	// SignIn lists host names, each with an optional path prefix, where the user signs in.
@@ -40,8 +40,8 @@ type Profile struct {
 	Outdated string `toml:"-" json:"outdated,omitempty"`
 
 	home         *url.URL
-	conversation *regexp.Regexp
-	passing      *regexp.Regexp
+	conversation addressPattern
+	passing      addressPattern
 	order        []string        // of the layouts, as they are tried
 	site         json.RawMessage // what the page script needs
 }
@@ -123,14 +123,15 @@ func (p *Profile) Locate(address string) (Place, string) {
 	if !p.sameOrigin(u) {
 		return Elsewhere, ""
 	}
-	path := "/" + strings.Trim(u.Path, "/")
-	if path == "/"+strings.Trim(p.home.Path, "/") {
-		return Passing, ""
+	path := barePath(u)
+	atHome := path == barePath(p.home)
+	if id, found := p.conversation.find(path); found && !atHome {
+		return Conversation, id
 	}
-	if match := p.conversation.FindStringSubmatch(path); match != nil {
-		return Conversation, match[1]
+	if id, _ := p.conversation.find(p.conversation.beyondPath(u)...); id != "" {
+		return Conversation, id
 	}
-	if p.Passing != "" && p.passing.MatchString(path) {
+	if _, passing := p.passing.find(append(p.passing.beyondPath(u), path)...); passing || atHome {
 		return Passing, ""
 	}
 	return OnSite, ""

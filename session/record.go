@@ -35,6 +35,10 @@ type Record struct {
 	Chosen   Choice  `json:"chosen,omitzero"`   // as verified on the page
 	Refused  bool    `json:"refused,omitempty"` // the site plainly did not take the prompt
 
+	// Nameless says that the conversation has no URL, so that its identity is the tab and
+	// the document of Anchor.Entry. It is set before the session is stored, and never changes.
+	Nameless bool `json:"nameless,omitempty"`
+
 	Claim       Claim         `json:"claim,omitzero"`
 	Clock       Clock         `json:"clock"`
 	Supervision Supervision   `json:"supervision,omitzero"`
@@ -110,7 +114,7 @@ type Anchor struct {
 	Shown string `json:"shown,omitempty"`
 	// Before has the fingerprints of the turns that preceded it, oldest first.
 	Before []string `json:"before,omitempty"`
-	// Entry names the tab's document and history entry at the submit.
+	// Entry names the tab's document and history entry at the submit. Only a nameless session keeps it once it is sent.
 	Entry string `json:"entry,omitempty"`
 	// Promised is the URL that the site's reply to the submit named, until the page shows its own.
 	Promised string `json:"promised,omitempty"`

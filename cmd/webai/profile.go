@@ -59,6 +59,9 @@ func (a *app) profileCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := profile.CheckPatterns(); err != nil {
+				return err
+			}
 			warnings := outdated(profile.Outdated)
 			if page == "" {
 				a.reportValue(fields{"vendor": profile.Name, "warnings": warnings}, nil, func() {
