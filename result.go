@@ -70,10 +70,12 @@ type Result struct {
 	Observations ledger.Ledger `json:"observations,omitempty"` // the warnings, with their counts and times
 }
 
-// Evidence says where an answer's text came from.
+// Evidence says where an answer's text came from, and what vouches for its end.
 type Evidence struct {
 	Source    string `json:"source"`
 	MessageID string `json:"messageId,omitempty"`
+	// Proof is the strongest witness of the answer's end: "record", "status" or "marker".
+	Proof string `json:"proof"`
 }
 
 // Err returns the result's error, a *ledger.Error, or nil if it is OK.
@@ -159,7 +161,7 @@ func (c *Client) brief(r *session.Record) Result {
 		Progress: r.Clock.Progress, Characters: r.Clock.Size, CreatedAt: r.CreatedAt, EndedAt: r.EndedAt,
 	}
 	if r.Answer != nil {
-		result.Model, result.Evidence = cmp.Or(r.Answer.Model, result.Model), &Evidence{Source: r.Answer.Source, MessageID: r.Answer.MessageID}
+		result.Model, result.Evidence = cmp.Or(r.Answer.Model, result.Model), &Evidence{Source: r.Answer.Source, MessageID: r.Answer.MessageID, Proof: r.Answer.Witness()}
 	}
 	for _, artifact := range r.Artifacts {
 		artifact.Path, artifact.Offer = c.local(artifact), ""

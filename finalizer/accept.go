@@ -31,6 +31,7 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 	if err != nil {
 		return w.doubt(ctx, ledger.ReadUnverified, err.Error())
 	}
+	answer.Proof = w.proof(by)
 	return next{}, w.Session.Update(ctx, func(r *session.Record) error {
 		now := w.Session.Now()
 		r.Answer = &answer.Answer

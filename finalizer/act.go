@@ -34,7 +34,7 @@ func (w *Watcher) act(ctx context.Context, page Page, d decision, reason string)
 	case cancelled:
 		return next{}, w.end(ctx, page, session.Cancelled, ledger.Fail(ledger.Cancelled, "the answer was stopped on %s", w.Profile.Title))
 	case failed:
-		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.SiteError, "%s failed to answer. %s", w.Profile.Title, ledger.Line(w.look.Turn.Error)))
+		return next{}, w.fail(ctx, page)
 	case refused:
 		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.RateLimited, "%s gave an empty answer, as it does when the quota is spent", w.Profile.Title))
 	case unresearched:

@@ -60,6 +60,8 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 		return w.refused(ctx, refusal, request)
 	case shown && w.look.Turn.Marker == provider.Failed && w.held() >= retryTime && !request.Pending:
 		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.SiteError, "%s did not take the prompt. %s", w.Profile.Title, ledger.Line(w.look.Turn.Error)))
+	case w.look.Signs.Kind == provider.NoticeError && w.look.Since != nil && !request.Pending && !request.Accepted() && w.held() >= retryTime:
+		return next{}, w.fail(ctx, page)
 	}
 	w.refusedAt = time.Time{}
 

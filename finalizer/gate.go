@@ -26,11 +26,14 @@ type facts struct {
 	cutSize  int           // the size of the text when Continue was last pressed
 	errand   errand
 
+	readsRecord bool // the site has a record, and the session may read it
+
 	statusAsked  bool
 	status       provider.Status
 	statusAge    time.Duration // of the first answer of this kind, as of the look
 	statusStuck  bool          // the page has long looked as it does, or this is the last look
 	recordAsked  bool
+	recordStale  bool           // the page has changed since it was read
 	recordAnswer *record.Answer // nil if the record is unavailable
 }
 
@@ -70,16 +73,18 @@ func decide(f facts) decision {
 		return decision{verb: unverified}
 	}
 	turn := f.look.Turn
+	writing := turn != nil && turn.Marker == provider.Writing && !f.givesUpWriting()
+	findable := (f.named && f.look.Turns > 0) || plainTrouble(f.look.Signs)
 	switch {
-	case turn == nil && (!f.named || f.look.Turns == 0 || f.held < f.quiet):
+	case turn == nil && (!findable || f.held < f.quiet):
 		return decision{verb: unordered}
-	case turn != nil && turn.Marker == provider.Writing && turn.Question != "":
+	case writing && turn.Question != "":
 		return decision{verb: blocked}
-	case turn != nil && turn.Marker == provider.Writing:
+	case writing:
 		return decision{verb: unfinished} // Text that has merely stopped growing proves nothing.
 	case f.sparesRecord():
 		return decision{verb: unfinished}
-	case turn != nil && turn.Marker != provider.Finished && f.held < f.quiet:
+	case turn != nil && turn.Marker != provider.Finished && turn.Marker != provider.Writing && f.held < f.quiet:
 		return decision{verb: settling, again: f.quiet - f.held}
 	case turn != nil && turn.Marker == provider.Cancelled:
 		return decision{verb: cancelled}
@@ -98,6 +103,9 @@ func decide(f facts) decision {
 		return decision{verb: askRecord}
 	case !latest:
 		f.status = provider.NoStatus
+	}
+	if d, decided := byTrouble(f); decided {
+		return d
 	}
 	if f.isResearch() {
 		return byResearch(f)

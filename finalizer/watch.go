@@ -184,6 +184,7 @@ func (w *Watcher) consult(ctx context.Context, page Page, identity Verdict) (dec
 	f := facts{
 		identity: identity, look: w.look, held: w.held(), quiet: w.Profile.Layouts[w.look.Layout].Quiet(),
 		named: w.Profile.HasRecord() && (r.Anchor.PromptID != "" || r.Anchor.AnswerID != ""), cutSize: r.CutSize, errand: w.errand(),
+		readsRecord: w.Profile.HasRecord() && !r.Options.NoRecord,
 	}
 	// Callers that look only briefly must get past a stuck status too, and must not escape the record's back-off.
 	unchanged := w.look.Turn != nil && strings.HasPrefix(r.Clock.Fingerprint, w.look.Turn.Fingerprint)

@@ -63,6 +63,7 @@ func (w *witness) tell(f *facts, lookedAt, now time.Time) {
 	f.status, f.statusAge = w.status, lookedAt.Sub(w.statusSince)
 	f.statusAsked = !w.statusSince.IsZero() && (w.status != provider.Streaming || now.Before(w.statusDue))
 	f.recordAsked, f.recordAnswer = !w.readAt.IsZero() && now.Before(w.recordDue()) && !w.lastChance, w.answer
+	f.recordStale = w.stale
 	if w.stale && w.answer != nil {
 		f.recordAnswer = &record.Answer{Status: record.Unfinished}
 	}

@@ -128,7 +128,7 @@ func (p *Page) Look(caller context.Context, watch Watch) (Look, error) {
 	if err == nil && look.Turn != nil && look.Turn.Framed {
 		p.addFrame(caller, look, watch)
 	}
-	p.followRequests(caller, look.Signs)
+	p.followRequests(caller, &look.Signs)
 	if place, _ := p.Profile.Locate(look.URL); place == SignIn && look.Wall != WallChallenge {
 		look.Wall, look.WallText = WallLogin, "a sign-in page"
 	}

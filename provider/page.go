@@ -30,9 +30,10 @@ var pageScript = sync.OnceValue(func() string {
 type Page struct {
 	Profile *Profile
 
-	tab     *cdp.Tab
-	world   *cdp.World
-	request *submitWatch
+	tab      *cdp.Tab
+	world    *cdp.World
+	request  *submitWatch
+	carriers *carriers
 }
 
 // Attach attaches to a tab and wakes it. It fails with cdp.ErrCrashed or cdp.ErrHung if that needs a reload.

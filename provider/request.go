@@ -9,9 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/webai-cli/webai/cdp"
@@ -56,10 +54,12 @@ func (p *Profile) Refusal(s Submission, look Look) *ledger.Error {
 
 // submitWatch watches for the page's request; webai never makes it.
 type submitWatch struct {
-	profile *Profile
-	path    *regexp.Regexp
-	prompt  string
-	stop    func()
+	profile  *Profile
+	path     *regexp.Regexp
+	prompt   string
+	carriers *carriers
+	// stopReading ends the reading of the reply, and stop the whole watch.
+	stopReading, stop func()
 
 	mu      sync.Mutex
 	started bool
@@ -73,29 +73,31 @@ func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, er
 	if err != nil {
 		return nil, err
 	}
-	w := &submitWatch{profile: p.Profile, path: path, prompt: strings.TrimSpace(prompt)}
+	p.unwatchRequests()
+	p.carriers = p.watchCarriers(nil)
+	w := &submitWatch{profile: p.Profile, path: path, prompt: strings.TrimSpace(prompt), carriers: p.carriers}
+	w.stopReading = cdp.On(p.tab, network.DataReceived, w.reply.add)
 	offs := []func(){
-		cdp.On(p.tab, network.DataReceived, w.reply.add),
+		w.stopReading,
 		cdp.On(p.tab, network.RequestWillBeSent, w.request),
 		cdp.On(p.tab, network.ResponseReceived, func(reply network.EventResponseReceived) {
 			if reply.Response == nil {
 				return
 			}
+			seen := w.settle(reply.RequestID, int(reply.Response.Status))
+			w.carriers.reply(reply.RequestID, reply.Response.MimeType, seen.Accepted())
 			// Only the prompt's id can prove that the conversation, once reopened, is the right one.
-			if seen := w.settle(reply.RequestID, int(reply.Response.Status)); seen.Accepted() && seen.PromptID != "" && p.Profile.API.Submit.Names.Field != "" {
+			if seen.Accepted() && seen.PromptID != "" && p.Profile.API.Submit.Names.Field != "" {
 				go w.reply.listen(ctx, p.tab, reply.RequestID)
 			}
 		}),
 		cdp.On(p.tab, network.LoadingFailed, func(failure network.EventLoadingFailed) { w.settle(failure.RequestID, 0) }),
 	}
-	w.stop = sync.OnceFunc(func() {
+	w.stop = func() {
 		for _, off := range offs {
 			off()
 		}
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-		_, _ = cdp.Call(ctx, p.tab, network.Disable, protocol.Empty{}) // It ends with the attachment in any case.
-	})
+	}
 	_, err = cdp.Call(ctx, p.tab, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(maxRequest))})
 	return w, err
 }
@@ -109,6 +111,9 @@ func (w *submitWatch) start() {
 func (w *submitWatch) request(event network.EventRequestWillBeSent) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.started {
+		w.carriers.begin(event.RequestID)
+	}
 	if !w.started || w.seen.Accepted() || event.Request == nil || event.Request.Method != http.MethodPost {
 		return
 	}
@@ -158,9 +163,11 @@ func (p *Page) Submission() Submission {
 	return p.request.seen
 }
 
-// SubmitSettled ends the watch on the page's requests.
+// SubmitSettled ends the reading of the reply to the submit. The requests that carry the
+// answer are still watched, and by its return the page has their ids for a later process.
 func (p *Page) SubmitSettled() {
 	if p.request != nil {
-		p.request.stop()
+		p.request.stopReading()
+		p.carriers.note()
 	}
 }

@@ -124,7 +124,8 @@ type Anchor struct {
 
 // Answer says where a whole answer came from, and what it offers.
 type Answer struct {
-	Source    string  `json:"source"` // "record" or "page"
+	Source    string  `json:"source"`          // "record" or "page"
+	Proof     string  `json:"proof,omitempty"` // the strongest witness of its end
 	MessageID string  `json:"messageId,omitempty"`
 	Model     string  `json:"model,omitempty"`
 	Offers    []Offer `json:"offers,omitempty"`
