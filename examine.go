@@ -39,7 +39,7 @@ func advise(r *session.Record, v recovery.Verdict) (recommendation string, tab C
 	check := func(status, message, advice string) Check {
 		return Check{Name: "tab", Status: status, Message: message, Advice: advice}
 	}
-	switch resumable := r.WasSent() && r.Address() != "" && r.State != session.Cancelled; {
+	switch resumable := r.WasSent() && (r.Address() != "" || (r.Nameless && v.Valid)) && r.State != session.Cancelled; {
 	case r.State.Final() && resumable && (r.State != session.Complete || finalizer.Missing(r) > 0):
 		return "resume", check(checkWarn, "the answer or its files may still be fetched", "webai sessions resume "+r.ID)
 	case r.State.Final():
@@ -48,6 +48,8 @@ func advise(r *session.Record, v recovery.Verdict) (recommendation string, tab C
 		return "check-browser", check(checkUnknown, fmt.Sprintf("cannot tell whether the tab is open: %v", v.Cause), "Check the browser: webai browser status")
 	case r.State == session.Queued:
 		return "poll", check(checkOK, "the prompt has not been sent yet", "webai poll --session "+r.ID)
+	case r.Nameless && !v.Valid:
+		return "poll", check(checkWarn, "the conversation went with its tab, so a poll will end the session", "webai poll --session "+r.ID)
 	case v.NeedsRecovery:
 		return "recover", check(checkWarn, "the tab is gone", "webai sessions reattach "+r.ID)
 	case v.Moved:

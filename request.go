@@ -127,8 +127,9 @@ func (c *Client) draft(ctx context.Context, q Request, options Options) (*sessio
 		return nil, err
 	}
 	r.Clock.Budget, r.Clock.Idle = cmp.Or(q.Timeout, time.Duration(c.config.Timeout), budget, defaultBudget), cmp.Or(q.IdleTimeout, r.Clock.Idle)
+	r.Nameless = profile.Nameless()
 	if parent != nil {
-		r.Parent, r.Browser.Account = parent.ID, parent.Browser.Account
+		r.Parent, r.Browser.Account, r.Nameless = parent.ID, parent.Browser.Account, parent.Nameless
 	}
 	for _, detail := range packing.omissions() {
 		r.Observe(r.CreatedAt, ledger.ContextSkipped, detail)
@@ -156,7 +157,10 @@ func (c *Client) destination(ctx context.Context, q *Request) (profile *provider
 		if parent, err = c.store.Find(ctx, q.Session); err != nil {
 			return nil, nil, err
 		}
-		if q.URL, q.Vendor = parent.URL, cmp.Or(q.Vendor, parent.Vendor); q.URL == "" {
+		if parent.Nameless && q.Vendor != "" && !strings.EqualFold(q.Vendor, parent.Vendor) {
+			return nil, nil, ledger.Fail(ledger.Invalid, "session %s is a conversation of %s, not of %s", parent.ID, parent.Vendor, q.Vendor)
+		}
+		if q.URL, q.Vendor = parent.URL, cmp.Or(q.Vendor, parent.Vendor); q.URL == "" && (!parent.Nameless || !parent.WasSent()) {
 			return nil, nil, ledger.Fail(ledger.Invalid, "session %s is %s, and has no conversation to follow up in", parent.ID, parent.State)
 		}
 	}

@@ -43,7 +43,9 @@ func (c *Client) successor(ctx context.Context, id string, options Options) (*se
 		return old, nil
 	case old.State == session.Cancelled, !old.WasSent():
 		return nil, ledger.Fail(ledger.Invalid, "session %s was stopped or never sent, so it has no answer to fetch", old.ID).Hint("Send the prompt again.")
-	case old.Address() == "":
+	case old.Failure != nil && old.Failure.Code == ledger.ConversationLost:
+		return nil, old.Failure
+	case old.Address() == "" && !old.Nameless:
 		return nil, ledger.Fail(ledger.Invalid, "the conversation of session %s never had a URL", old.ID).Hint("Look for it in your history, and finalize it with webai adopt URL.")
 	}
 	profile, err := c.Profile(old.Vendor)
@@ -62,7 +64,7 @@ func (c *Client) successor(ctx context.Context, id string, options Options) (*se
 	r := c.blank(profile, state, options)
 	r.Predecessor, r.Parent, r.Title, r.Options = old.ID, old.Parent, old.Title, options.keep(old.Options)
 	r.Browser, r.URL, r.Anchor, r.Chosen = old.Browser, old.Address(), old.Anchor, old.Chosen
-	r.Continued, r.CutSize = old.Continued, old.CutSize
+	r.Continued, r.CutSize, r.Nameless = old.Continued, old.CutSize, old.Nameless
 	r.Clock.Budget, r.Clock.Idle = max(r.Clock.Budget, old.Clock.Budget), max(r.Clock.Idle, old.Clock.Idle)
 	r.Clock.Start(now())
 	r.SetText(session.PromptText, prompt)

@@ -134,7 +134,7 @@ func (c *Client) pressStop(ctx context.Context, page *provider.Page, r *session.
 	ctx, cancel := context.WithTimeout(ctx, stopTime)
 	defer cancel()
 	var look provider.Look
-	for look.Turn == nil || (r.URL != "" && !page.Profile.Shows(look.URL, r.URL)) {
+	for look.Turn == nil || ((r.URL != "" || r.Nameless) && !page.Profile.ShowsSession(look, r)) {
 		var err error
 		if look, err = page.Look(ctx, provider.Watch{Anchor: &r.Anchor, After: look, Wait: time.Second}); ctx.Err() != nil {
 			return errors.New("the page does not show the prompt")
@@ -142,7 +142,7 @@ func (c *Client) pressStop(ctx context.Context, page *provider.Page, r *session.
 			return err
 		}
 	}
-	if r.URL == "" && (r.Anchor.PromptID == "" || look.Turn.PromptID != r.Anchor.PromptID) {
+	if r.URL == "" && !r.Nameless && (r.Anchor.PromptID == "" || look.Turn.PromptID != r.Anchor.PromptID) {
 		return errors.New("it cannot be told whose answer the page shows")
 	}
 	pressed, err := page.Press(ctx, provider.Stop, r.Anchor, look.URL)

@@ -77,7 +77,9 @@ func (w *work) submitted(ctx context.Context) error {
 // letGo closes the tab of a prompt that was not sent.
 func (w *work) letGo(ctx context.Context, at place, held lease.Lease) {
 	w.dropPage()
-	if held.ID != "" {
+	if held.Borrowed() {
+		_ = at.pool.GiveBack(context.WithoutCancel(ctx), held) // Failing that, the session's end releases it.
+	} else if held.ID != "" {
 		at.discard(ctx, w.profile, held, w.h.Record().Options.StartURL)
 	}
 }
@@ -119,9 +121,7 @@ func (w *work) prepare(ctx context.Context, at place) (held lease.Lease, prepare
 			w.letGo(ctx, at, left)
 		}
 		if held, err = w.waitForTab(ctx, at); err == nil {
-			if w.page, err = provider.Attach(ctx, at.browser, held.TargetID, w.profile); err == nil {
-				prepared, err = w.page.Prepare(ctx, draft)
-			}
+			w.page, prepared, err = w.starter(at).Prepare(ctx, held, draft)
 		}
 		if ledger.Is(err, ledger.LayoutUnknown) {
 			err = w.c.keepPage(ctx, w.page, err)
@@ -133,6 +133,10 @@ func (w *work) prepare(ctx context.Context, at place) (held lease.Lease, prepare
 			return held, prepared, err
 		}
 	}
+}
+
+func (w *work) starter(at place) recovery.Starter {
+	return recovery.Starter{Pool: at.pool, Browser: at.browser, Profile: w.profile, Get: w.c.store.Get}
 }
 
 func (w *work) draftOf(ctx context.Context, r *session.Record) (provider.Draft, error) {
@@ -170,7 +174,7 @@ func (w *work) waitForTab(ctx context.Context, at place) (lease.Lease, error) {
 		if err := w.c.breaker(r.Vendor).Allow(ctx); err != nil {
 			return lease.Lease{}, err
 		}
-		held, err := at.pool.Acquire(ctx, r.ID, r.Vendor, r.Parent)
+		held, err := w.starter(at).Acquire(ctx, r)
 		if !errors.Is(err, lease.ErrFull) {
 			return held, err
 		}

@@ -87,7 +87,7 @@ func (w *work) resolve(ctx context.Context, deadline time.Time) (recovery.Resolu
 	}
 	w.know(cdp.Alive, nil)
 	w.resolving, w.launched = recovery.Options{Navigate: w.resolving.Navigate}, false
-	if !w.lostSince.IsZero() || w.options.Once {
+	if (!w.lostSince.IsZero() || w.options.Once) && !r.Nameless {
 		recovery.ReloadIfFailed(ctx, resolution.Page)
 	}
 	if err := w.noteTab(ctx, at.name, resolution); err != nil {

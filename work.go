@@ -96,6 +96,8 @@ func (w *work) watch(ctx context.Context) error {
 		if errors.Is(err, recovery.ErrNoURL) {
 			return w.end(ctx, session.Unconfirmed, ledger.Fail(ledger.CommitUnverified, "the tab went before the conversation had a URL; the prompt may have gone out").
 				Hint("Look for it in your %s history, and finalize it with webai adopt URL.", w.profile.Title))
+		} else if ledger.Is(err, ledger.ConversationLost) {
+			return w.end(ctx, session.Unconfirmed, ledger.ErrorOf(err, ledger.ConversationLost))
 		} else if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ func (p *Pool) Acquire(ctx context.Context, sessionID, vendor, prefer string) (L
 	if err != nil {
 		return Lease{}, err
 	}
-	pooled := slices.DeleteFunc(leases, func(l Lease) bool { return l.State != Pooled || l.Vendor != vendor })
+	pooled := slices.DeleteFunc(leases, func(l Lease) bool { return l.State != Pooled || l.Vendor != vendor || l.Sole })
 	slices.SortStableFunc(pooled, func(a, b Lease) int {
 		switch prefer {
 		case a.SessionID:
@@ -135,7 +135,7 @@ func (p *Pool) checkOut(ctx context.Context, pooled Lease, probe cdp.Probe, rese
 }
 
 func (p *Pool) giveTo(sessionID string) func(*Lease) {
-	return func(l *Lease) { l.SessionID, l.State, l.Since = sessionID, Active, p.Now() }
+	return func(l *Lease) { l.From, l.SessionID, l.State, l.Since = l.SessionID, sessionID, Active, p.Now() }
 }
 
 // Inherit passes the idle tab of an ended session to its successor, if it still has one.

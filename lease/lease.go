@@ -40,6 +40,10 @@ type Lease struct {
 	Since     time.Time `json:"since"` // when it entered the state, or last asked for its turn
 	// Showed is the URL that a pooled tab had when it was checked out, and has until its new session navigates it.
 	Showed string `json:"showed,omitempty"`
+	// From is the session that had the tab before this one, if any did.
+	From string `json:"from,omitempty"`
+	// Sole says that the tab holds the only copy of its conversation, so that only a follow-up may reuse it.
+	Sole bool `json:"sole,omitempty"`
 	// Unknown counts the sweeps in a row that could not tell whether the tab is open.
 	Unknown      int       `json:"unknown,omitempty"`
 	UnknownSince time.Time `json:"unknownSince,omitzero"`

@@ -61,10 +61,10 @@ func (s *Stall) Observe(ctx context.Context, look provider.Look, seen bool, bloc
 	return never, s.idle(ctx, look, silence)
 }
 
-// idle tells once, and nudges once: a reload takes up a stream that has stuck, but would lose a draft.
+// idle tells once, and nudges once: a reload takes up a stream that has stuck, but would lose a draft or a nameless conversation.
 func (s *Stall) idle(ctx context.Context, look provider.Look, silence time.Duration) error {
 	r := s.Session.Record()
-	tell, nudge := !r.Ledger.Has(ledger.StalledIdle), !r.Supervision.Nudged && !look.Draft && r.State == session.Sent
+	tell, nudge := !r.Ledger.Has(ledger.StalledIdle), !r.Supervision.Nudged && !look.Draft && r.State == session.Sent && !r.Nameless
 	if !tell && !nudge {
 		return nil
 	}

@@ -74,7 +74,7 @@ func decide(v Verdict, options Options) step {
 	return attach
 }
 
-// Resolve makes one attempt. Its error is a mismatch, ErrNoURL or the store's;
+// Resolve makes one attempt. Its error is a mismatch, a lost conversation, ErrNoURL or the store's;
 // whatever goes wrong between here and Chrome is the strategy Unverified.
 func (r *Resolver) Resolve(ctx context.Context, record *session.Record, options Options) (Resolution, error) {
 	v, err := Verify(ctx, r.Pool, r.Profile, record)
@@ -83,6 +83,9 @@ func (r *Resolver) Resolve(ctx context.Context, record *session.Record, options 
 	}
 	if err != nil {
 		return Resolution{}, err
+	}
+	if record.Nameless {
+		return r.resolveNameless(ctx, v)
 	}
 	var resolution Resolution
 	switch decide(v, options) {
