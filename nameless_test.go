@@ -44,8 +44,11 @@ func TestFollowUpStaysInItsDocument(t *testing.T) {
 		document := documentOf(w, first.TargetID)
 		if vendor == fixtures.Example {
 			requireAnswer(t, client.Query(w.Ctx, webai.Request{Vendor: vendor, Prompt: "other"}, webai.Options{}), "On other")
-			unsent := client.Query(w.Ctx, webai.Request{Session: first.SessionID, Prompt: "never", Model: "none"}, webai.Options{})
-			requireFailure(t, unsent, ledger.ModelMismatch, unsent.State)
+			// The user's draft refuses a follow-up, which must cost neither the draft nor the conversation.
+			w.Must(w.Browser.Evaluate(w.Ctx, first.TargetID, `document.querySelector('.ask-text').textContent = 'mine'`, new(string)))
+			unsent := client.Query(w.Ctx, webai.Request{Session: first.SessionID, Prompt: "never"}, webai.Options{})
+			requireFailure(t, unsent, ledger.PromptNotEntered, session.Failed)
+			w.Must(w.Browser.Evaluate(w.Ctx, first.TargetID, `document.querySelector('.ask-text').textContent = ''`, new(string)))
 		}
 		for _, prompt := range []string{"two", "three"} {
 			next := client.Query(w.Ctx, webai.Request{Session: first.SessionID, Prompt: prompt}, webai.Options{})

@@ -61,6 +61,11 @@ func TestStall(t *testing.T) {
 		b.look(stallAfter, provider.Look{Draft: true}, true, "")
 		b.want(1, 0, 0, 0)
 	})
+	stalling(t, "nor is a nameless conversation", func(b *stallBench) {
+		b.session.Edit(func(r *session.Record) { r.Nameless = true })
+		b.look(stallAfter, page, true, "")
+		b.want(1, 0, 0, 0)
+	})
 	stalling(t, "sleep is not idle", func(b *stallBench) {
 		b.session.Slept = time.Minute
 		b.look(stallAfter, page, true, "")

@@ -130,4 +130,39 @@ var mutations = []mutation{
 		"case wantImage && offered[session.Image] == 0:", "case false:",
 		"finalizer", "TestRequireImage",
 	},
+	{
+		"a nameless conversation's document", "provider/nameless.go",
+		"case look.Since == nil:", "case false:",
+		".", "TestNamelessConversationGoesWithItsDocument",
+	},
+	{
+		"recovery leaves a nameless tab alone", "recovery/resolve.go",
+		"if record.Nameless {", "if false {",
+		".", "TestNamelessConversationGoesWithItsDocument",
+	},
+	{
+		"the pool keeps a nameless tab", "lease/acquire.go",
+		" || l.Sole }", " }",
+		".", "TestFollowUpStaysInItsDocument",
+	},
+	{
+		"a follow-up spares the user's draft", "provider/stay.go",
+		"case look.Draft:", "case false:",
+		".", "TestFollowUpStaysInItsDocument",
+	},
+	{
+		"a follow-up loads nothing", "recovery/followup.go",
+		"case s.isCurrent(ctx, held, draft.URL):", "case false:",
+		".", "TestFollowUpStaysInItsDocument",
+	},
+	{
+		"the nudge spares a nameless tab", "monitor/stall.go",
+		" && !r.Nameless", "",
+		"monitor", "TestStall",
+	},
+	{
+		"a pattern that can never match", "provider/check.go",
+		"return checkAddress(value)", "return nil",
+		"provider", "TestPatternThatCanNeverMatch",
+	},
 }
