@@ -77,7 +77,10 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 		return next{wait: confirmPace}, nil
 	}
 	if identity == Verified || named {
-		return w.doubt(ctx, ledger.OrderUnverified, "the page does not show the prompt")
+		return w.doubt(ctx, ledger.OrderUnverified, w.look.WithoutPrompt())
+	}
+	if !shown && w.look.Layout != "" {
+		reason += ", and " + w.look.WithoutPrompt()
 	}
 	how, err := w.doubt(ctx, ledger.IdentityUnverified, reason)
 	how.wait = min(how.wait, doubtPace)

@@ -168,6 +168,11 @@ func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error
 	if r.Anchor.Latest && identity == Verified {
 		return w.adopt(ctx, page)
 	}
+	if identity == Verified && w.look.InPlace.Shown != "" {
+		if followed, err := w.followRedraw(ctx); followed || err != nil {
+			return next{}, err
+		}
+	}
 	d, err := w.consult(ctx, page, identity)
 	if err == nil && (d.verb == unfinished || d.verb == blocked) {
 		d, err = w.tend(ctx, page, d)

@@ -76,8 +76,8 @@ func (p *Profile) check() (string, error) {
 		return "layouts", errors.New("a site needs a table such as [layouts.current]")
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Layouts)) {
-		if p.Layouts[name].QuietMS < 0 {
-			return "layouts." + name + ".quiet_ms", errors.New("it cannot be negative")
+		if field, err := p.Layouts[name].check(); err != nil {
+			return "layouts." + name + "." + field, err
 		}
 		if err := p.Layouts[name].Markdown.Check(); err != nil {
 			inner, reason, _ := strings.Cut(err.Error(), ": ")

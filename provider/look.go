@@ -49,7 +49,7 @@ type Look struct {
 	WallText string
 	Composer bool
 	Draft    bool // the composer holds text or a file
-	Busy     bool // Stop shows
+	Busy     bool // Stop or the layout's busy sign shows
 	Turns    int
 	// Since lists the tab's URLs from the submit on; nil once it has left that document.
 	Since []string
@@ -57,6 +57,10 @@ type Look struct {
 	Phase string
 	// Signs are what has happened in the page since the anchor's submit.
 	Signs Signs
+	// LastPrompt is the start of the page's last prompt, if the look had an anchor.
+	LastPrompt string
+	// InPlace is the prompt that stands where the anchor's did, with another text than that had.
+	InPlace struct{ Shown, Skeleton string }
 	// Turn is the anchor's, if the page shows it.
 	Turn *Turn
 }

@@ -42,7 +42,7 @@ type Prepared struct {
 func (p *Page) Prepare(ctx context.Context, draft Draft) (prepared Prepared, err error) {
 	draft.URL = cmp.Or(draft.URL, p.Profile.Home)
 	// A page that is still starting up may replace its composer, or itself, under the prompt.
-	for attempt, ready := 1, p.Open; ; attempt, ready = attempt+1, p.awaitReady {
+	for attempt, ready := 1, p.openSettled; ; attempt, ready = attempt+1, p.awaitReady {
 		opening, cancel := context.WithTimeout(ctx, max(draft.Patience, loadTime+LayoutTime+time.Second))
 		look, openErr := ready(opening, draft.URL)
 		cancel()

@@ -124,6 +124,26 @@ function locate(layout, exchanges, anchor) {
   return best.at;
 }
 
+/**
+ * The prompt that stands in the anchor's place with another text than it had. The caller judges whether it is the same.
+ * @param {Layout} layout
+ * @param {Exchange[]} exchanges
+ * @param {Anchor | null} anchor
+ */
+function inPlaceOf(layout, exchanges, anchor) {
+  const exchange = anchor?.shown ? exchanges[locate(layout, exchanges, { ...anchor, shown: '' })] : undefined;
+  return exchange ? { shown: shownHash(layout, exchange), skeleton: promptSkeleton(layout, exchange, 8000) } : {};
+}
+
+/**
+ * The start of the page's last prompt, for an error to quote.
+ * @param {Layout} layout
+ */
+function lastPromptOf(layout) {
+  const prompt = outermost(shown(layout, layout.prompt)).at(-1);
+  return prompt ? textIn(within(prompt, layout.prompt_text)[0] ?? prompt).trim().slice(0, 200) : '';
+}
+
 /** @typedef {{key: string, index: number, url: string, sameDocument: boolean}} HistoryEntry */
 
 const tabHistory = () => /** @type {{navigation?: {currentEntry: HistoryEntry | null, entries(): HistoryEntry[]}}} */ (/** @type {unknown} */ (globalThis)).navigation;

@@ -1,7 +1,7 @@
 // The observer: one evaluation gives the URL, the anchor's turn and its state together.
 
 /** @param {Element} element */
-const usable = (element) => !element.closest(':disabled, [aria-disabled="true"]');
+const usable = (element) => !closest(element, ':disabled, [aria-disabled="true"]');
 
 /**
  * What stands between the user and the site, if anything.
@@ -25,10 +25,14 @@ function wallOf({ walls }, layout) {
 const composerOf = (layout) => shown(layout, layout.composer).findLast((element) => !inside(element, layout.body));
 
 /** @param {Layout} layout */
-const formOf = (layout) => composerOf(layout)?.closest(layout.form || 'form') ?? document.documentElement;
+const formOf = (layout) => closest(composerOf(layout), layout.form || 'form') ?? document.documentElement;
 
-/** @param {Layout} layout */
-const stopOf = (layout) => shown(layout, layout.stop, formOf(layout))[0];
+/**
+ * Stop, in the composer's form or else anywhere but in a text, a dialog or another form, whose buttons may look the same.
+ * @param {Layout} layout
+ */
+const stopOf = (layout) => shown(layout, layout.stop, formOf(layout))[0]
+  ?? shown(layout, layout.stop).find((stop) => !inside(stop, `form, nav, dialog, [role=dialog], ${layout.body}, ${layout.prompt}`));
 
 /**
  * @param {Layout} layout
@@ -58,11 +62,13 @@ const continueButton = (site, layout, { answers }, last) => buttonNamed(layout, 
 function markerOf(layout, { prompt, answers }, writing) {
   const answer = answers.at(-1);
   if (!answer || writing) return { marker: '' };
-  const marks = (/** @type {string} */ selector) => within(answer, selector).filter((mark) => !prompt?.contains(mark));
+  const marks = (/** @type {string} */ selector) => within(answer, selector).filter((mark) => !holds(prompt, mark));
   const failure = marks(layout.failed).find((mark) => !inside(mark, layout.body) && rendered(mark));
   if (failure) return { marker: 'failed', error: line(failure) };
   if (marks(layout.cancelled).some(rendered)) return { marker: 'cancelled' };
-  return { marker: marks(layout.finished).length && !marks(layout.unfinished).length ? 'finished' : '' };
+  if (marks(layout.unfinished).length) return { marker: '' };
+  if (marks(layout.finished).length) return { marker: 'finished' };
+  return layout.finished_when_idle ? idleMarker() : { marker: '' };
 }
 
 /**
@@ -70,7 +76,7 @@ function markerOf(layout, { prompt, answers }, writing) {
  * @param {Exchange} exchange
  * @param {string} selector
  */
-const inAnswer = (layout, { prompt, answers }, selector) => outermost(answers.flatMap((answer) => all(answer, selector))).filter((element) => !prompt?.contains(element));
+const inAnswer = (layout, { prompt, answers }, selector) => outermost(answers.flatMap((answer) => all(answer, selector))).filter((element) => !holds(prompt, element));
 
 /**
  * @param {Layout} layout
@@ -100,9 +106,10 @@ function glance(site, anchor) {
   // Only a prompt that has been recognized hands its place on.
   const moved = found >= 0 && Boolean(anchor?.shown) && carriesOutPlan(layout, exchanges, found + 1);
   const at = moved ? found + 1 : found;
-  const [busy, last] = [Boolean(stopOf(layout)), at === exchanges.length - 1];
+  const [busy, last] = [isBusy(layout), at === exchanges.length - 1];
   const state = { ...page, composer: document.readyState !== 'loading' && Boolean(composerOf(layout)), busy, turns: exchanges.length, signs: signsOf(site, anchor) };
-  if (at < 0) return { state, layout };
+  if (at < 0) return { state: { ...state, inPlace: inPlaceOf(layout, exchanges, anchor) }, layout };
+  if (last) noticeBusy(layout);
   const exchange = exchanges[at];
   const mark = markerOf(layout, exchange, busy && last);
   const question = line(buttonNamed(layout, exchange.answers, site.question_labels));
@@ -111,20 +118,26 @@ function glance(site, anchor) {
   return { state: { ...state, turn }, layout, exchanges, at };
 }
 
+/** @param {Layout} layout */
+function hasDraft(layout) {
+  const editor = composerOf(layout);
+  return Boolean(editor && (isField(editor) ? editor.value : editor.textContent)?.trim());
+}
+
 /**
  * @param {Anchor | null} anchor
  * @param {boolean} withText
  * @param {ReturnType<typeof glance>} glanced
  */
 function describe(anchor, withText, { state, layout, exchanges, at }) {
-  const draft = Boolean(layout && (composerOf(layout)?.textContent?.trim() || chipsOf(layout).some((chip) => all(chip, layout.upload.remove).length)));
-  const look = { ...state, draft, phase: hash(JSON.stringify(state)), since: anchor?.entry ? urlsSince(anchor) : null };
+  const draft = Boolean(layout && (hasDraft(layout) || chipsOf(layout).some((chip) => all(chip, layout.upload.remove).length)));
+  const look = { ...state, draft, phase: hash(JSON.stringify(state)), since: anchor?.entry ? urlsSince(anchor) : null, lastPrompt: layout && anchor ? lastPromptOf(layout) : '' };
   if (!layout || !exchanges || !('turn' in state)) return look;
   const exchange = exchanges[at];
   const bodies = bodiesOf(layout, exchange);
   const offers = offersOf(layout, exchange);
   const panel = state.turn.research ? panelOf(layout, exchange) : undefined;
-  const activity = [...exchange.answers, panel].map((part) => part?.textContent).join('');
+  const activity = [...exchange.answers, panel].map(textIn).join('');
   return {
     ...look,
     turn: {
@@ -135,12 +148,12 @@ function describe(anchor, withText, { state, layout, exchanges, at }) {
       before: anchor?.latest || state.turn.moved ? trailOf(layout, exchanges, at) : null,
       // The URLs of blobs are left out, since a reload changes them.
       fingerprint: hash(`${state.turn.marker} ${offers.images.filter(Boolean).length} ${activity}`),
-      size: bodies.reduce((sum, body) => sum + (body.textContent?.length ?? 0), 0),
+      size: bodies.reduce((sum, body) => sum + textIn(body).length, 0),
       model: attribute(bodies.at(-1), layout.model_name),
       framed: state.turn.research === 'opaque',
       report: panel && withText ? reportOf(panel, layout.research) : {},
       candidates: inAnswer(layout, exchange, layout.candidates).length,
-      parts: bodies.map((body) => ({ id: attribute(body, layout.message_id), html: withText ? body.outerHTML : '' })),
+      parts: bodies.map((body) => ({ id: attribute(body, layout.message_id), html: withText ? htmlOf(body) : '' })),
     },
   };
 }
@@ -194,7 +207,7 @@ async function openCard({ site, anchor, card }) {
   const { layout, exchanges, at } = glance(site, anchor);
   const cards = layout && exchanges ? inAnswer(layout, exchanges[at], layout.file) : [];
   if (!layout || !cards[card - 1]) return '';
-  const panel = () => shown(layout, layout.file_panel).find((element) => element.textContent?.trim());
+  const panel = () => shown(layout, layout.file_panel).find((element) => textIn(element).trim());
   const [old, oldHtml] = [panel(), panel()?.outerHTML];
   cards[card - 1].dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }));
   const opened = await until(() => panel() && (panel() !== old || panel()?.outerHTML !== oldHtml), 5000);
@@ -221,5 +234,3 @@ function count({ layout, selectors }) {
     }
   });
 }
-
-const pageHtml = () => `<!doctype html>\n${document.documentElement.outerHTML}`;

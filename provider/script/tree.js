@@ -155,7 +155,7 @@ function htmlOf(element) {
 const textIn = (element) => (element && isComposed(element) ? flatCopy(element) : element)?.textContent ?? '';
 
 /** The page as HTML that declares its shadow roots, so that a saved page has them again. */
-function savedHtml() {
+function pageHtml() {
   const html = document.documentElement;
   const tags = /** @type {Element} */ (html.cloneNode()).outerHTML;
   const opening = tags.slice(0, tags.lastIndexOf('</'));
