@@ -78,7 +78,14 @@ function dropOutgrown(notes, size) {
 }
 
 /**
- * Notes a press of Stop, and an Escape that has the same effect.
+ * Whether an event is on a control that is named for stopping, as some pages have in their list of conversations.
+ * @param {Event} event
+ */
+const onOtherStop = (event) => event.composedPath().some((node) => node instanceof Element && node.matches('button, [role=button]')
+  && /\b(stop|abort|cancel|interrupt)\b/i.test(`${styleWords(node)} ${node.ariaLabel}`));
+
+/**
+ * Notes a press of Stop, and an Escape or a press of another control that turns out to have the same effect.
  * @param {Site} site
  * @param {SignWatch} watch
  * @param {() => void} touched is told of every click and key
@@ -94,10 +101,9 @@ function watchStop(site, watch, touched) {
     const escape = event instanceof KeyboardEvent && event.key === 'Escape';
     if (!escape && !(event instanceof MouseEvent && event.button === 0)) return;
     const layout = layoutOf(site);
-    const button = layout && stopOf(layout);
-    if (!layout || !button || watchedTurn(layout, watch).superseded) return;
-    if (escape) setTimeout(() => stopOf(layout) || stop(), SIGNS_FLUSH_MS);
-    else if (event.composedPath().includes(button)) stop();
+    if (!layout || !isBusy(layout) || watchedTurn(layout, watch).superseded) return;
+    if (!escape && event.composedPath().includes(stopOf(layout))) stop();
+    else if (escape || onOtherStop(event)) until(() => !isBusy(layout), SIGNS_INVITED_MS).then((idle) => idle && stop());
   }
   // A page may act on the press, and have removed the button before the click.
   for (const type of ['pointerdown', 'click', 'keydown']) addEventListener(type, heard, { capture: true, signal: watch.ended.signal });
