@@ -165,4 +165,49 @@ var mutations = []mutation{
 		"return checkAddress(value)", "return nil",
 		"provider", "TestPatternThatCanNeverMatch",
 	},
+	{
+		"a sign beats the marker", "finalizer/trouble.go",
+		"case !troubled(signs):", "case true:",
+		"finalizer", "TestTroubleBeatsTheMarker",
+	},
+	{
+		"a sign ends an answer that looks busy", "finalizer/gate.go",
+		" && !f.givesUpWriting()", "",
+		"finalizer", "TestTroubleBeatsTheMarker",
+	},
+	{
+		"a finished record beats a sign", "finalizer/trouble.go",
+		"recorded.Status != record.Unfinished ||", "false ||",
+		"finalizer", "TestTroubleBeatsTheMarker",
+	},
+	{
+		"a sign waits for a site that streams", "finalizer/trouble.go",
+		"case f.status == provider.Streaming:", "case false:",
+		"finalizer", "TestTroubleWaitsForASiteThatGoesOn",
+	},
+	{
+		"the sign of Stop", "provider/script/signs.js",
+		"watch.notes.stopped = true;", "",
+		"provider", "TestSigns",
+	},
+	{
+		"an old notice is no sign", "provider/script/signs.js",
+		"return at < 0;", "return true;",
+		"provider", "TestSigns",
+	},
+	{
+		"a harmless notice is no sign", "provider/script/notices.js",
+		"HARMLESS_WORDS.test(text) ||", "",
+		"provider", "TestSigns",
+	},
+	{
+		"the sign of a broken request", "provider/carriers.go",
+		"c.broken = failure", "c.broken = \"\"",
+		"provider", "TestBrokenRequest",
+	},
+	{
+		"an aborted request is no sign", "provider/carriers.go",
+		"if event.Canceled {", "if false {",
+		"provider", "TestBrokenRequest",
+	},
 }
