@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [soak, fleet]
+  build-tags: [soak, fleet, apps]
   allow-parallel-runners: true
 
 linters:

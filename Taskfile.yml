@@ -25,6 +25,10 @@ tasks:
       - scripts/with-postgres go test -tags fleet ./internal/store
       - scripts/with-chrome scripts/with-postgres go test -tags fleet -run TestFleet ./internal/server
 
+  test:apps:
+    desc: Run the main job on real chat apps, in front of a mock model
+    cmd: scripts/with-chrome scripts/with-apps go test -tags apps -count 1 -parallel 3 ./internal/e2e/apps {{.CLI_ARGS}}
+
   lint:
     desc: Lint the Go code and type-check the page scripts
     cmds:
@@ -75,5 +79,6 @@ tasks:
       - task: test
       - task: mutate
       - task: test:fleet
+      - task: test:apps
       - task: soak
         vars: { SESSIONS: "30" }

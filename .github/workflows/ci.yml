@@ -21,10 +21,11 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2 # task test:apps installs its apps with it
       - uses: actions/cache@v4
         with:
           path: ~/.cache/webai-ci
-          key: tools-${{ runner.os }}-${{ hashFiles('.ci/run', 'go.mod') }}
+          key: tools-${{ runner.os }}-${{ hashFiles('.ci/run', 'scripts/with-apps', 'go.mod') }}
       - name: task ci
         run: bash .ci/run
 
