@@ -210,4 +210,29 @@ var mutations = []mutation{
 		"if event.Canceled {", "if false {",
 		"provider", "TestBrokenRequest",
 	},
+	{
+		"idle counts only after busy", "provider/script/idle.js",
+		"if (busyNote() === 'begun') return { marker", "if (busyNote()) return { marker",
+		"provider", "TestAppInShadowRoots/idle_but_never_busy",
+	},
+	{
+		"idle counts only in the page that was busy", "provider/script/idle.js",
+		"return { marker: 'failed', error:", "return { marker: 'finished', error:",
+		"provider", "TestAppInShadowRoots/idle_after_busy",
+	},
+	{
+		"Stop outside the form", "provider/script/look.js",
+		"?? shown(layout, layout.stop).find(", "?? [].find(",
+		"provider", "TestAppInShadowRoots/idle_after_busy",
+	},
+	{
+		"a cold page settles", "provider/settle.go",
+		"if warm || err != nil {", "if warm || true {",
+		"provider", "TestAppInShadowRoots/idle_after_busy",
+	},
+	{
+		"an edited prompt is no redrawn one", "provider/shown.go",
+		"return err == nil && whole", "return err == nil || whole",
+		"provider", "TestRedraws",
+	},
 }
