@@ -36,5 +36,5 @@ func (c *Client) Models(ctx context.Context, vendor string) ([]Model, error) {
 // ReadPage reads the last answer of a saved page, or of a saved record, with a site's
 // profile. For a page it uses a headless Chrome of its own, which runs no script of the page and reaches no network.
 func (c *Client) ReadPage(ctx context.Context, vendor, path string) (PageReading, error) {
-	return c.engine.Doctor().ReadPage(ctx, vendor, path)
+	return c.engine.Doctor().ReadPage(ctx, vendor, path, "")
 }

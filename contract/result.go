@@ -69,10 +69,12 @@ type Result struct {
 	Observations ledger.Ledger `json:"observations,omitempty"` // the warnings, with their counts and times
 }
 
-// Evidence says where an answer's text came from.
+// Evidence says where an answer's text came from, and what vouches for its end.
 type Evidence struct {
 	Source    string `json:"source"`
 	MessageID string `json:"messageId,omitempty"`
+	// Proof is the strongest witness of the answer's end: "record", "status" or "marker".
+	Proof string `json:"proof"`
 }
 
 // Err returns the result's error, a *ledger.Error, or nil if it is OK.
@@ -136,4 +138,3 @@ func statusOf(code ledger.Code, state session.State) Status {
 	}
 	return StatusError
 }
-

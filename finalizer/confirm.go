@@ -27,6 +27,9 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 	r, request := w.Session.Record(), page.Submission()
 	place, _ := w.Profile.Locate(w.look.URL)
 	named := place == provider.Conversation && (r.URL == "" || identity == Verified)
+	if r.Nameless {
+		named = identity == Verified
+	}
 	refusal := w.Profile.Refusal(request, w.look)
 	anchor := r.Anchor
 	if request.PromptID != "" {
@@ -57,6 +60,8 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 		return w.refused(ctx, refusal, request)
 	case shown && w.look.Turn.Marker == provider.Failed && w.held() >= retryTime && !request.Pending:
 		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.SiteError, "%s did not take the prompt. %s", w.Profile.Title, ledger.Line(w.look.Turn.Error)))
+	case w.look.Signs.Kind == provider.NoticeError && w.look.Since != nil && !request.Pending && !request.Accepted() && w.held() >= retryTime:
+		return next{}, w.fail(ctx, page)
 	}
 	w.refusedAt = time.Time{}
 
@@ -72,7 +77,10 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 		return next{wait: confirmPace}, nil
 	}
 	if identity == Verified || named {
-		return w.doubt(ctx, ledger.OrderUnverified, "the page does not show the prompt")
+		return w.doubt(ctx, ledger.OrderUnverified, w.look.WithoutPrompt())
+	}
+	if !shown && w.look.Layout != "" {
+		reason += ", and " + w.look.WithoutPrompt()
 	}
 	how, err := w.doubt(ctx, ledger.IdentityUnverified, reason)
 	how.wait = min(how.wait, doubtPace)
@@ -80,10 +88,13 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 }
 
 func (w *Watcher) sent(ctx context.Context, anchor session.Anchor, request provider.Submission) error {
-	w.doubtSince, anchor.Entry, anchor.Promised = time.Time{}, "", ""
+	w.doubtSince, anchor.Promised = time.Time{}, ""
 	return w.Session.Update(ctx, func(r *session.Record) error {
 		now := w.Session.Now()
-		r.Anchor, r.URL = anchor, w.look.URL
+		r.Anchor = anchor
+		if !r.Nameless {
+			r.URL, r.Anchor.Entry = w.look.URL, ""
+		}
 		r.Clock.See(now, w.look.Turn.Fingerprint, w.look.Turn.Size)
 		if request.Altered {
 			r.Observe(now.Wall, ledger.PromptAltered, "")

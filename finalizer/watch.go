@@ -155,7 +155,10 @@ func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error
 	if !w.late && r.Clock.Expired(w.Session.Now()) != nil {
 		w.late, w.site.lastChance = true, true
 	}
-	identity, reason := identify(w.Profile, w.look, r.URL, w.held())
+	if lost := w.lostConversation(r); lost != nil {
+		return next{}, w.end(ctx, page, session.Unconfirmed, lost)
+	}
+	identity, reason := w.identity(r)
 	if doubt != nil {
 		reason = doubt.Error()
 	}
@@ -164,6 +167,11 @@ func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error
 	}
 	if r.Anchor.Latest && identity == Verified {
 		return w.adopt(ctx, page)
+	}
+	if identity == Verified && w.look.InPlace.Shown != "" {
+		if followed, err := w.followRedraw(ctx); followed || err != nil {
+			return next{}, err
+		}
 	}
 	d, err := w.consult(ctx, page, identity)
 	if err == nil && (d.verb == unfinished || d.verb == blocked) {
@@ -181,6 +189,7 @@ func (w *Watcher) consult(ctx context.Context, page Page, identity Verdict) (dec
 	f := facts{
 		identity: identity, look: w.look, held: w.held(), quiet: w.Profile.Layouts[w.look.Layout].Quiet(),
 		named: w.Profile.HasRecord() && (r.Anchor.PromptID != "" || r.Anchor.AnswerID != ""), cutSize: r.CutSize, errand: w.errand(),
+		readsRecord: w.Profile.HasRecord() && !r.Options.NoRecord,
 	}
 	// Callers that look only briefly must get past a stuck status too, and must not escape the record's back-off.
 	unchanged := w.look.Turn != nil && strings.HasPrefix(r.Clock.Fingerprint, w.look.Turn.Fingerprint)

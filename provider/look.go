@@ -49,12 +49,18 @@ type Look struct {
 	WallText string
 	Composer bool
 	Draft    bool // the composer holds text or a file
-	Busy     bool // Stop shows
+	Busy     bool // Stop or the layout's busy sign shows
 	Turns    int
 	// Since lists the tab's URLs from the submit on; nil once it has left that document.
 	Since []string
 	// Phase changes with everything but the text.
 	Phase string
+	// Signs are what has happened in the page since the anchor's submit.
+	Signs Signs
+	// LastPrompt is the start of the page's last prompt, if the look had an anchor.
+	LastPrompt string
+	// InPlace is the prompt that stands where the anchor's did, with another text than that had.
+	InPlace struct{ Shown, Skeleton string }
 	// Turn is the anchor's, if the page shows it.
 	Turn *Turn
 }
@@ -126,6 +132,7 @@ func (p *Page) Look(caller context.Context, watch Watch) (Look, error) {
 	if err == nil && look.Turn != nil && look.Turn.Framed {
 		p.addFrame(caller, look, watch)
 	}
+	p.followRequests(caller, &look.Signs)
 	if place, _ := p.Profile.Locate(look.URL); place == SignIn && look.Wall != WallChallenge {
 		look.Wall, look.WallText = WallLogin, "a sign-in page"
 	}

@@ -7,14 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/chrome"
 	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/ledger"
 )
 
 func (a *app) browserCommand() *cobra.Command {
-	command := func(use, short string, call func(*engine.Engine, context.Context) (contract.BrowserStatus, error)) *cobra.Command {
+	command := func(use, short string, call func(*chrome.Browsers, context.Context) (contract.BrowserStatus, error)) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
-			status, err := call(client, ctx)
+			status, err := call(client.Browsers, ctx)
 			a.reportValue(status, err, func() {
 				if err == nil {
 					a.printBrowser(status)
@@ -23,15 +24,15 @@ func (a *app) browserCommand() *cobra.Command {
 			return nil
 		})}
 	}
-	start := command("start", "Start the managed Chrome; it outlives this command", (*engine.Engine).StartBrowser)
+	start := command("start", "Start the managed Chrome; it outlives this command", (*chrome.Browsers).Start)
 	headless := start.Flags().Bool("headless", false, "without a window, even where there is a display")
 	start.PreRun = func(*cobra.Command, []string) {
 		a.adjust = append(a.adjust, func(config *contract.Config) { config.Headless = config.Headless || *headless })
 	}
 	return parent("browser", "Start, stop and ask after the Chrome that webai manages", start,
-		command("stop", "Quit the managed Chrome", (*engine.Engine).StopBrowser),
+		command("stop", "Quit the managed Chrome", (*chrome.Browsers).Stop),
 		command("status", "Say whether the browser answers", func(client *engine.Engine, ctx context.Context) (contract.BrowserStatus, error) {
-			status := client.Browser(ctx)
+			status := client.Browsers.Status(ctx)
 			if !status.Running && (!status.Managed || status.PID != 0) {
 				return status, ledger.Fail(ledger.Unreachable, "%s", status.Problem)
 			}
@@ -54,7 +55,7 @@ func (a *app) loginCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "login", Short: "Open a site in Chrome, for you to sign in", Args: cobra.NoArgs,
 		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
-			status, err := client.Login(ctx, a.vendor)
+			status, err := client.Browsers.Login(ctx, a.vendor)
 			if err != nil {
 				return err
 			}

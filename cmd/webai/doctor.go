@@ -18,7 +18,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long: "Check the set-up or one session, and say what to do. It changes nothing.\nWith --vendor it also says which selectors match that site's page.",
 		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			options.Vendor = a.vendor
-			found, err := client.Doctor(ctx, options)
+			found, err := client.Doctor().Diagnose(ctx, options)
 			if err != nil {
 				return err
 			}
@@ -83,7 +83,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			found, err := client.Doctor(ctx, contract.DoctorOptions{Vendor: a.vendor})
+			found, err := client.Doctor().Diagnose(ctx, contract.DoctorOptions{Vendor: a.vendor})
 			if err != nil {
 				return err
 			}
@@ -94,7 +94,7 @@ func (a *app) statusCommand() *cobra.Command {
 				}
 			}
 			code := exitCodeOfChecks(checks[:1])
-			a.reportValue(fields{"ok": code == exitOK, "browser": client.Browser(ctx), "checks": checks, "sessions": open}, nil, func() {
+			a.reportValue(fields{"ok": code == exitOK, "browser": client.Browsers.Status(ctx), "checks": checks, "sessions": open}, nil, func() {
 				a.printChecks(checks)
 				a.print("\n")
 				a.listSessions(open)

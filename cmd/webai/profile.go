@@ -17,7 +17,7 @@ func (a *app) modelsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "models", Short: "List the models that a site offers your account", Args: cobra.NoArgs,
 		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
-			models, err := client.Models(ctx, a.vendor)
+			models, err := client.Doctor().Models(ctx, a.vendor)
 			if err != nil {
 				return err
 			}
@@ -38,14 +38,14 @@ func (a *app) profileCommand() *cobra.Command {
 	show := &cobra.Command{
 		Use: "show [VENDOR]", Short: "Print a site's profile, with your overrides", Args: cobra.MaximumNArgs(1),
 		Run: a.do(func(_ context.Context, client *engine.Engine, args []string) error {
-			profile, err := client.Profile(cmp.Or(strings.Join(args, ""), a.vendor))
+			profile, err := client.Sites.Load(cmp.Or(strings.Join(args, ""), a.vendor))
 			if err != nil {
 				return err
 			}
 			text, err := toml.Marshal(profile)
 			warnings := outdated(profile.Outdated)
-			a.reportValue(fields{"profile": profile, "vendors": client.Vendors(), "warnings": warnings}, err, func() {
-				a.printf("# %s, one of: %s\n%s", profile.Name, strings.Join(client.Vendors(), ", "), text)
+			a.reportValue(fields{"profile": profile, "vendors": client.Sites.Names(), "warnings": warnings}, err, func() {
+				a.printf("# %s, one of: %s\n%s", profile.Name, strings.Join(client.Sites.Names(), ", "), text)
 				a.warn(warnings)
 			})
 			return nil
@@ -56,8 +56,11 @@ func (a *app) profileCommand() *cobra.Command {
 		Use: "check", Short: "Check a site's profile, and read the last answer of a saved page with it", Args: cobra.NoArgs,
 		Example: "  webai profile check --vendor claude --page saved.html",
 		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
-			profile, err := client.Profile(a.vendor)
+			profile, err := client.Sites.Load(a.vendor)
 			if err != nil {
+				return err
+			}
+			if err := profile.CheckPatterns(); err != nil {
 				return err
 			}
 			warnings := outdated(profile.Outdated)
@@ -68,7 +71,7 @@ func (a *app) profileCommand() *cobra.Command {
 				})
 				return nil
 			}
-			reading, err := client.ReadPage(ctx, a.vendor, page)
+			reading, err := client.Doctor().ReadPage(ctx, a.vendor, page, "")
 			a.reportValue(struct {
 				contract.PageReading
 				Warnings []string `json:"warnings"`

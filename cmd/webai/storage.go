@@ -21,7 +21,7 @@ func (a *app) withStorage(command *cobra.Command, act action) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			client.Share(shared)
+			client.Files.Shared = shared
 		}
 		return act(ctx, client, args)
 	})

@@ -4,61 +4,22 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"iter"
-	"sync/atomic"
-	"maps"
-	"os"
-	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
-	"database/sql"
-	"encoding/json"
-	"encoding/hex"
-	"crypto/sha256"
-	"crypto/rand"
-	"net/url"
-
-	"github.com/gofrs/flock"
-	"github.com/hashicorp/go-multierror"
-	"github.com/oklog/ulid/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/lease"
-	"github.com/webai-cli/webai/ledger"
-	"github.com/webai-cli/webai/monitor"
-	"github.com/webai-cli/webai/provider"
-	"github.com/webai-cli/webai/recovery"
-	"github.com/webai-cli/webai/session"
-	"github.com/webai-cli/webai/internal/agbrowse"
-	"github.com/webai-cli/webai/internal/artifact"
-	"github.com/webai-cli/webai/internal/blob"
 	"github.com/webai-cli/webai/internal/catalog"
 	"github.com/webai-cli/webai/internal/chrome"
 	"github.com/webai-cli/webai/internal/clock"
-	"github.com/webai-cli/webai/internal/config"
-	"github.com/webai-cli/webai/internal/failures"
-	"github.com/webai-cli/webai/internal/names"
-	"github.com/webai-cli/webai/internal/notify"
-	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/record"
-	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/internal/sites"
 	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/internal/textfile"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
 )
-
 
 // The statuses of a check.
 const (
@@ -209,6 +170,3 @@ func (d *Doctor) stuck(r *session.Record) string {
 	}
 	return ""
 }
-
-
-

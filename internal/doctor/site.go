@@ -1,61 +1,14 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"iter"
-	"sync/atomic"
-	"maps"
-	"os"
-	"path"
-	"path/filepath"
-	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
-	"time"
-	"database/sql"
-	"encoding/json"
-	"encoding/hex"
-	"crypto/sha256"
-	"crypto/rand"
-	"net/url"
 
-	"github.com/gofrs/flock"
-	"github.com/hashicorp/go-multierror"
-	"github.com/oklog/ulid/v2"
-	"golang.org/x/sync/errgroup"
-
-	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/lease"
-	"github.com/webai-cli/webai/ledger"
-	"github.com/webai-cli/webai/monitor"
-	"github.com/webai-cli/webai/provider"
-	"github.com/webai-cli/webai/recovery"
-	"github.com/webai-cli/webai/session"
-	"github.com/webai-cli/webai/internal/agbrowse"
-	"github.com/webai-cli/webai/internal/artifact"
-	"github.com/webai-cli/webai/internal/blob"
-	"github.com/webai-cli/webai/internal/catalog"
 	"github.com/webai-cli/webai/internal/chrome"
-	"github.com/webai-cli/webai/internal/clock"
-	"github.com/webai-cli/webai/internal/config"
-	"github.com/webai-cli/webai/internal/failures"
-	"github.com/webai-cli/webai/internal/names"
-	"github.com/webai-cli/webai/internal/notify"
-	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/record"
-	"github.com/webai-cli/webai/internal/safefile"
-	"github.com/webai-cli/webai/internal/sites"
-	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/internal/textfile"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/provider"
 )
 
 func (d *Doctor) checkSites(ctx context.Context, vendors []string, browser contract.Check, options contract.DoctorOptions) []contract.Check {
@@ -114,7 +67,7 @@ func (d *Doctor) checkSite(ctx context.Context, vendor string, browser contract.
 	case profile.Outdated != "":
 		check.Status = checkWarn
 		check.Message += "; " + profile.Outdated
-		check.Advice = "Compare it with the built-in profile, or remove it: webai profile show "+vendor
+		check.Advice = "Compare it with the built-in profile, or remove it: webai profile show " + vendor
 	}
 	check.Selectors, check.Saved = selectors, saved
 	return check
@@ -124,4 +77,3 @@ func (d *Doctor) savedPaths(ctx context.Context, page *provider.Page) []string {
 	htmlPath, imagePath := d.Sites.SavePage(ctx, page)
 	return slices.DeleteFunc([]string{htmlPath, imagePath}, func(path string) bool { return path == "" })
 }
-

@@ -4,56 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"maps"
-	"os"
-	"path"
-	"path/filepath"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
-	"database/sql"
-	"encoding/json"
-	"encoding/hex"
-	"crypto/sha256"
-	"crypto/rand"
-	"net/url"
-
-	"github.com/gofrs/flock"
-	"github.com/hashicorp/go-multierror"
-	"github.com/oklog/ulid/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/lease"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/clock"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/monitor"
 	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
-	"github.com/webai-cli/webai/internal/agbrowse"
-	"github.com/webai-cli/webai/internal/artifact"
-	"github.com/webai-cli/webai/internal/blob"
-	"github.com/webai-cli/webai/internal/catalog"
-	"github.com/webai-cli/webai/internal/chrome"
-	"github.com/webai-cli/webai/internal/clock"
-	"github.com/webai-cli/webai/internal/config"
-	"github.com/webai-cli/webai/internal/doctor"
-	"github.com/webai-cli/webai/internal/names"
-	"github.com/webai-cli/webai/internal/notify"
-	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/record"
-	"github.com/webai-cli/webai/internal/safefile"
-	"github.com/webai-cli/webai/internal/sites"
-	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // grace is how much longer than the budget a caller waits, for the last look and the files.
@@ -217,7 +180,7 @@ func (d *driver) hold(ctx context.Context, r *session.Record) (_ context.Context
 	timeout := cmp.Or(d.options.UnverifiedAfter, time.Duration(e.config.UnverifiedAfter))
 	d.tab = &recovery.Finder{
 		Session: d.claim, Profile: d.profile, Browsers: e.Browsers, Options: recovery.Options{Navigate: d.options.Navigate},
-		Timeout: timeout, Once: d.options.Once, Passive: d.role == passerBy, Probed: e.probed,
+		Timeout: timeout, Once: d.options.Once, Passive: d.role == passerBy, Probed: e.hooks.Probed,
 		Retrying: func(ctx context.Context) error {
 			_, err := d.supervise(ctx, finalizer.Sight{})
 			return err
@@ -270,7 +233,7 @@ func (d *driver) submit(ctx context.Context) error {
 	clicked, err := typed.page.Submit(context.WithoutCancel(ctx))
 	if err != nil {
 		// The click may have happened all the same, so the watcher looks for the prompt.
-		return d.claim.observe(context.WithoutCancel(ctx), ledger.IdentityUnverified, "pressing Send: "+err.Error())
+		return d.claim.observe(context.WithoutCancel(ctx), ledger.ClickUnverified, err.Error())
 	}
 	if clicked {
 		return nil

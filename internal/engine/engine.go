@@ -5,59 +5,24 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"maps"
-	"os"
-	"path"
 	"path/filepath"
-	"reflect"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
-	"time"
-	"database/sql"
-	"encoding/json"
-	"encoding/hex"
-	"crypto/sha256"
-	"crypto/rand"
-	"net/url"
 
-	"github.com/gofrs/flock"
-	"github.com/hashicorp/go-multierror"
-	"github.com/oklog/ulid/v2"
-	"golang.org/x/sync/errgroup"
-
-	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/lease"
-	"github.com/webai-cli/webai/ledger"
-	"github.com/webai-cli/webai/monitor"
-	"github.com/webai-cli/webai/provider"
-	"github.com/webai-cli/webai/recovery"
-	"github.com/webai-cli/webai/session"
 	"github.com/webai-cli/webai/internal/agbrowse"
 	"github.com/webai-cli/webai/internal/artifact"
-	"github.com/webai-cli/webai/internal/blob"
 	"github.com/webai-cli/webai/internal/catalog"
 	"github.com/webai-cli/webai/internal/chrome"
-	"github.com/webai-cli/webai/internal/clock"
 	"github.com/webai-cli/webai/internal/config"
 	"github.com/webai-cli/webai/internal/doctor"
-	"github.com/webai-cli/webai/internal/names"
-	"github.com/webai-cli/webai/internal/notify"
 	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/record"
-	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/internal/sites"
 	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/internal/textfile"
+	"github.com/webai-cli/webai/ledger"
+	"github.com/webai-cli/webai/session"
 )
 
 // Engine is safe for concurrent use, and any number of them, in any number of processes, may share a home folder.
@@ -71,7 +36,7 @@ type Engine struct {
 	store   *store.Store
 	holder  session.Holder // this process, as a claim names it
 	serving bool
-	probed  func(liveness string)
+	hooks   Hooks
 }
 
 // Open checks the settings. It touches neither the store nor the browser; the first call that needs them does.
@@ -129,6 +94,11 @@ func (e *Engine) Node() string { return e.Browsers.Here.Node }
 // Doctor examines what this engine works with.
 func (e *Engine) Doctor() *doctor.Doctor {
 	return &doctor.Doctor{Config: e.config, Store: e.store, Catalog: e.Catalog, Browsers: e.Browsers, Sites: e.Sites}
+}
+
+// Receive makes the result of a service on another machine a local one.
+func (e *Engine) Receive(ctx context.Context, result contract.Result, options contract.Options, fetch func(session.Artifact, io.Writer) error) contract.Result {
+	return e.Files.Receive(ctx, result, options, fetch)
 }
 
 // Import copies agbrowse's sessions and their files into this engine's home.

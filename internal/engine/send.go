@@ -3,60 +3,13 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"iter"
-	"sync/atomic"
-	"maps"
-	"os"
-	"path"
 	"path/filepath"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
-	"time"
-	"database/sql"
-	"encoding/json"
-	"encoding/hex"
-	"crypto/sha256"
-	"crypto/rand"
-	"net/url"
 
-	"github.com/gofrs/flock"
-	"github.com/hashicorp/go-multierror"
-	"github.com/oklog/ulid/v2"
-	"golang.org/x/sync/errgroup"
-
-	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/finalizer"
-	"github.com/webai-cli/webai/lease"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
-	"github.com/webai-cli/webai/monitor"
-	"github.com/webai-cli/webai/provider"
-	"github.com/webai-cli/webai/recovery"
 	"github.com/webai-cli/webai/session"
-	"github.com/webai-cli/webai/internal/agbrowse"
-	"github.com/webai-cli/webai/internal/artifact"
-	"github.com/webai-cli/webai/internal/blob"
-	"github.com/webai-cli/webai/internal/catalog"
-	"github.com/webai-cli/webai/internal/chrome"
-	"github.com/webai-cli/webai/internal/clock"
-	"github.com/webai-cli/webai/internal/config"
-	"github.com/webai-cli/webai/internal/doctor"
-	"github.com/webai-cli/webai/internal/failures"
-	"github.com/webai-cli/webai/internal/names"
-	"github.com/webai-cli/webai/internal/notify"
-	"github.com/webai-cli/webai/internal/proc"
-	"github.com/webai-cli/webai/internal/record"
-	"github.com/webai-cli/webai/internal/safefile"
-	"github.com/webai-cli/webai/internal/sites"
-	"github.com/webai-cli/webai/internal/store"
-	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // Send submits a prompt, and returns once the site has accepted it and named the conversation.
@@ -139,19 +92,18 @@ func (e *Engine) QueryAll(ctx context.Context, vendors []string, request contrac
 }
 
 func (e *Engine) askAll(ctx context.Context, vendors []string, request contract.Request, options contract.Options, goal func(session.State) bool) ([]contract.Result, error) {
-	vendors, err := VENDORS(vendors)
+	asks, err := option.PerVendor(vendors, request, options)
 	if err != nil {
 		return nil, err
 	}
-	results := make([]contract.Result, len(vendors))
+	results := make([]contract.Result, len(asks))
 	var starts []func()
-	for at, vendor := range vendors {
-		request, options := contract.ForVendor(vendor, request, options)
-		r, err := e.draft(ctx, request, options)
+	for at, ask := range asks {
+		r, err := e.draft(ctx, ask.Request, ask.Options)
 		if err != nil {
 			return nil, err
 		}
-		starts = append(starts, func() { results[at] = e.start(ctx, r, options, goal) })
+		starts = append(starts, func() { results[at] = e.start(ctx, r, ask.Options, goal) })
 	}
 	var all sync.WaitGroup
 	for _, start := range starts {

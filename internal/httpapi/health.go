@@ -27,8 +27,8 @@ func (s *Server) leases(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	probed := make([]probedLease, len(leases))
-	for at, liveness := range s.client.Liveness(r.Context(), leases) {
-		probed[at] = probedLease{leases[at], liveness}
+	for at, liveness := range s.client.Browsers.Liveness(r.Context(), leases) {
+		probed[at] = probedLease{leases[at], liveness.String()}
 	}
 	writeJSON(w, http.StatusOK, map[string]any{"ok": true, "leases": probed})
 	return nil
@@ -41,7 +41,7 @@ func (s *Server) doctor(w http.ResponseWriter, r *http.Request) error {
 	}
 	ctx, done := s.untilDrain(r)
 	defer done()
-	diagnosis, err := s.client.Doctor(ctx, contract.DoctorOptions{SkipSites: !sites})
+	diagnosis, err := s.client.Doctor().Diagnose(ctx, contract.DoctorOptions{SkipSites: !sites})
 	if err == nil {
 		writeJSON(w, http.StatusOK, diagnosis)
 	}

@@ -65,7 +65,7 @@ func (m *metrics) Collect(into chan<- prometheus.Metric) {
 			into <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(count), label)
 		}
 	}
-	for _, vendor := range m.client.Vendors() {
+	for _, vendor := range m.client.Sites.Names() {
 		gauge(m.depth, contract.Filter{Status: string(session.Queued), Vendor: vendor}, vendor)
 	}
 	for _, state := range session.OpenStates() {

@@ -88,14 +88,14 @@ func (s *Server) check(context.Context) error {
 	}
 	var vendors []string
 	for _, vendor := range s.config.Vendors {
-		profile, err := s.client.Profile(vendor)
+		profile, err := s.client.Sites.Load(vendor)
 		if err != nil {
 			return err
 		}
 		vendors = append(vendors, profile.Name)
 	}
 	if s.config.Vendors = vendors; vendors == nil {
-		s.config.Vendors = s.client.Vendors()
+		s.config.Vendors = s.client.Sites.Names()
 	}
 	s.config.AllowHosts = slices.Clone(s.config.AllowHosts)
 	for at, host := range s.config.AllowHosts {
@@ -140,15 +140,14 @@ func (s *Server) lock(context.Context) error {
 }
 
 func (s *Server) openQueue(ctx context.Context) (err error) {
-	hooks := engine.Hooks{Probed: s.metrics.probed}
 	if s.config.Artifacts != "" {
-		if hooks.Storage, err = blob.Open(ctx, s.config.Artifacts); err != nil {
+		if s.client.Files.Shared, err = blob.Open(ctx, s.config.Artifacts); err != nil {
 			return err
 		}
 	} else if s.client.Node() != "" {
 		s.config.Log.Warn("without --artifacts, only the node that saved a file can serve it")
 	}
-	s.client.Serve(hooks)
+	s.client.Serve(engine.Hooks{Probed: s.metrics.probed})
 	s.queue, err = queue.Open(ctx, s.client, queue.Config{Vendors: s.config.Vendors, Limit: s.config.MaxQueue, Log: s.config.Log, Ended: s.ended})
 	return err
 }

@@ -166,7 +166,7 @@ func TestAJobWaitsOutTheBreaker(t *testing.T) {
 		}
 	}
 	s.expectAnswer(s.submit(`{"prompt":"other","vendor":"claude"}`), "Answer to other")
-	_, err := client.Login(w.Ctx, "chatgpt")
+	_, err := client.Browsers.Login(w.Ctx, "chatgpt")
 	must(t, err)
 	s.expectAnswer(held, "Answer to held")
 }

@@ -29,11 +29,11 @@ function exchangesOf(layout) {
   let next = 0;
   for (const answer of outermost(shown(layout, layout.answer))) {
     // A prompt counts as before an answer also when the answer's element holds it.
-    const before = () => prompts[next] && (answer.contains(prompts[next]) || answer.compareDocumentPosition(prompts[next]) & Node.DOCUMENT_POSITION_PRECEDING);
+    const before = () => prompts[next] && (holds(answer, prompts[next]) || precedes(prompts[next], answer));
     while (before()) exchanges.push({ prompt: prompts[next++], answers: [] });
     const open = exchanges.at(-1);
     const previous = open?.answers.at(-1) ?? open?.prompt;
-    const closed = open?.prompt && previous !== open.prompt && previous?.contains(open.prompt);
+    const closed = open?.prompt && previous !== open.prompt && holds(previous, open.prompt);
     const gap = indexOf(layout, answer) - indexOf(layout, previous) > 1;
     if (open && !closed && !gap) open.answers.push(answer);
     else exchanges.push({ prompt: null, answers: [answer] });
@@ -46,7 +46,7 @@ function exchangesOf(layout) {
  * @param {Exchange} exchange
  */
 const bodiesOf = (layout, { prompt, answers }) => outermost(answers.flatMap((answer) => within(answer, layout.body)))
-  .filter((body) => !inside(body, layout.not_body) && !prompt?.contains(body));
+  .filter((body) => !inside(body, layout.not_body) && !holds(prompt, body));
 
 /**
  * @param {Layout} layout
@@ -122,6 +122,26 @@ function locate(layout, exchanges, anchor) {
     if (agrees && !couldBeOlder && trail.length > best.overlap) best = { at, overlap: trail.length };
   });
   return best.at;
+}
+
+/**
+ * The prompt that stands in the anchor's place with another text than it had. The caller judges whether it is the same.
+ * @param {Layout} layout
+ * @param {Exchange[]} exchanges
+ * @param {Anchor | null} anchor
+ */
+function inPlaceOf(layout, exchanges, anchor) {
+  const exchange = anchor?.shown ? exchanges[locate(layout, exchanges, { ...anchor, shown: '' })] : undefined;
+  return exchange ? { shown: shownHash(layout, exchange), skeleton: promptSkeleton(layout, exchange, 8000) } : {};
+}
+
+/**
+ * The start of the page's last prompt, for an error to quote.
+ * @param {Layout} layout
+ */
+function lastPromptOf(layout) {
+  const prompt = outermost(shown(layout, layout.prompt)).at(-1);
+  return prompt ? textIn(within(prompt, layout.prompt_text)[0] ?? prompt).trim().slice(0, 200) : '';
 }
 
 /** @typedef {{key: string, index: number, url: string, sameDocument: boolean}} HistoryEntry */

@@ -130,4 +130,109 @@ var mutations = []mutation{
 		"case wantImage && offered[session.Image] == 0:", "case false:",
 		"finalizer", "TestRequireImage",
 	},
+	{
+		"a nameless conversation's document", "provider/nameless.go",
+		"case look.Since == nil:", "case false:",
+		".", "TestNamelessConversationGoesWithItsDocument",
+	},
+	{
+		"recovery leaves a nameless tab alone", "recovery/resolve.go",
+		"if record.Nameless {", "if false {",
+		".", "TestNamelessConversationGoesWithItsDocument",
+	},
+	{
+		"the pool keeps a nameless tab", "lease/acquire.go",
+		" || l.Sole }", " }",
+		".", "TestFollowUpStaysInItsDocument",
+	},
+	{
+		"a follow-up spares the user's draft", "provider/stay.go",
+		"case look.Draft:", "case false:",
+		".", "TestFollowUpStaysInItsDocument",
+	},
+	{
+		"a follow-up loads nothing", "recovery/followup.go",
+		"case s.isCurrent(ctx, held, draft.URL):", "case false:",
+		".", "TestFollowUpStaysInItsDocument",
+	},
+	{
+		"the nudge spares a nameless tab", "monitor/stall.go",
+		" && !r.Nameless", "",
+		"monitor", "TestStall",
+	},
+	{
+		"a pattern that can never match", "provider/check.go",
+		"return checkAddress(value)", "return nil",
+		"provider", "TestPatternThatCanNeverMatch",
+	},
+	{
+		"a sign beats the marker", "finalizer/trouble.go",
+		"case !troubled(signs):", "case true:",
+		"finalizer", "TestTroubleBeatsTheMarker",
+	},
+	{
+		"a sign ends an answer that looks busy", "finalizer/gate.go",
+		" && !f.givesUpWriting()", "",
+		"finalizer", "TestTroubleBeatsTheMarker",
+	},
+	{
+		"a finished record beats a sign", "finalizer/trouble.go",
+		"recorded.Status != record.Unfinished ||", "false ||",
+		"finalizer", "TestTroubleBeatsTheMarker",
+	},
+	{
+		"a sign waits for a site that streams", "finalizer/trouble.go",
+		"case f.status == provider.Streaming:", "case false:",
+		"finalizer", "TestTroubleWaitsForASiteThatGoesOn",
+	},
+	{
+		"the sign of Stop", "provider/script/signs.js",
+		"watch.notes.stopped = true;", "",
+		"provider", "TestSigns",
+	},
+	{
+		"an old notice is no sign", "provider/script/signs.js",
+		"return at < 0;", "return true;",
+		"provider", "TestSigns",
+	},
+	{
+		"a harmless notice is no sign", "provider/script/notices.js",
+		"HARMLESS_WORDS.test(text) ||", "",
+		"provider", "TestSigns",
+	},
+	{
+		"the sign of a broken request", "provider/carriers.go",
+		"c.broken = failure", "c.broken = \"\"",
+		"provider", "TestBrokenRequest",
+	},
+	{
+		"an aborted request is no sign", "provider/carriers.go",
+		"if event.Canceled {", "if false {",
+		"provider", "TestBrokenRequest",
+	},
+	{
+		"idle counts only after busy", "provider/script/idle.js",
+		"if (busyNote() === 'begun') return { marker", "if (busyNote()) return { marker",
+		"provider", "TestAppInShadowRoots/idle_but_never_busy",
+	},
+	{
+		"idle counts only in the page that was busy", "provider/script/idle.js",
+		"return { marker: 'failed', error:", "return { marker: 'finished', error:",
+		"provider", "TestAppInShadowRoots/idle_after_busy",
+	},
+	{
+		"Stop outside the form", "provider/script/look.js",
+		"?? shown(layout, layout.stop).find(", "?? [].find(",
+		"provider", "TestAppInShadowRoots/idle_after_busy",
+	},
+	{
+		"a cold page settles", "provider/settle.go",
+		"if warm || err != nil {", "if warm || true {",
+		"provider", "TestAppInShadowRoots/idle_after_busy",
+	},
+	{
+		"an edited prompt is no redrawn one", "provider/shown.go",
+		"return err == nil && whole", "return err == nil || whole",
+		"provider", "TestRedraws",
+	},
 }
