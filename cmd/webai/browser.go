@@ -31,8 +31,8 @@ func (a *app) browserCommand() *cobra.Command {
 	}
 	return parent("browser", "Start, stop and ask after the Chrome that webai manages", start,
 		command("stop", "Quit the managed Chrome", (*chrome.Browsers).Stop),
-		command("status", "Say whether the browser answers", func(client *engine.Engine, ctx context.Context) (contract.BrowserStatus, error) {
-			status := client.Browsers.Status(ctx)
+		command("status", "Say whether the browser answers", func(browsers *chrome.Browsers, ctx context.Context) (contract.BrowserStatus, error) {
+			status := browsers.Status(ctx)
 			if !status.Running && (!status.Managed || status.PID != 0) {
 				return status, ledger.Fail(ledger.Unreachable, "%s", status.Problem)
 			}
