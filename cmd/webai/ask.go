@@ -7,24 +7,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/option"
 )
 
 // asking holds the flags that query and send share.
 type asking struct {
-	prompt  promptFlags
-	request contract.Request
-	options contract.Options
-	dryRun  bool
+	prompt promptFlags
+	option.Values
 }
 
-func (q *asking) addFlags(command *cobra.Command) {
-	flags := command.Flags()
-	q.prompt.add(flags)
-	requestFlags(flags, &q.request)
-	answerFlags(flags, &q.options)
-	flags.BoolVar(&q.dryRun, "dry-run", false, "only list what would be sent: files, bytes and estimated tokens")
-	flags.StringVar(&q.request.Session, "session", "", "follow up in the conversation of this session `id`")
-	flags.StringVar(&q.request.IdempotencyKey, "idempotency-key", "", "a repeat with this `key` returns the first call's session")
+func (q *asking) addFlags(command *cobra.Command, form option.Form) {
+	q.prompt.add(command.Flags())
+	addOptions(command.Flags(), form, &q.Values)
 }
 
 func (a *app) queryCommand() *cobra.Command {
@@ -45,8 +39,7 @@ func (a *app) queryCommand() *cobra.Command {
 			})
 		}),
 	}
-	q.addFlags(command)
-	waitFlag(command.Flags(), "wait", &q.options)
+	q.addFlags(command, option.CLIQuery)
 	return command
 }
 
@@ -63,7 +56,7 @@ func (a *app) sendCommand() *cobra.Command {
 			})
 		}),
 	}
-	q.addFlags(command)
+	q.addFlags(command, option.CLISend)
 	return command
 }
 
@@ -73,20 +66,21 @@ type (
 )
 
 func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, several bool)) (err error) {
-	if q.request.Prompt, err = q.prompt.read(ctx, args); err != nil {
+	if q.Request.Prompt, err = q.prompt.read(ctx, args); err != nil {
 		return err
 	}
-	if q.dryRun {
-		return a.dryRun(q.request)
+	if q.DryRun {
+		return a.dryRun(q.Request)
 	}
-	if !strings.Contains(a.vendor, ",") {
-		q.request.Vendor = a.vendor
-		result := withProgress(q.options, func(options contract.Options) contract.Result { return one(ctx, q.request, options) })
+	vendors := option.SplitVendors(a.vendor)
+	if vendors == nil {
+		q.Request.Vendor = a.vendor
+		result := withProgress(q.Options, func(options contract.Options) contract.Result { return one(ctx, q.Request, options) })
 		a.reportAs(result, func() { plain(result, false) })
 		return nil
 	}
-	results := withProgress(q.options, func(options contract.Options) (results []contract.Result) {
-		results, err = many(ctx, strings.Split(a.vendor, ","), q.request, options)
+	results := withProgress(q.Options, func(options contract.Options) (results []contract.Result) {
+		results, err = many(ctx, vendors, q.Request, options)
 		return results
 	})
 	if err == nil {
@@ -96,18 +90,16 @@ func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, man
 }
 
 func (a *app) adoptCommand() *cobra.Command {
-	var request contract.Request
-	var options contract.Options
+	var values option.Values
 	command := &cobra.Command{
 		Use: "adopt URL", Short: "Finalize the latest answer of a conversation that you started", Args: cobra.ExactArgs(1),
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			request.URL, request.Vendor = args[0], a.vendor
-			a.report(withProgress(options, func(options contract.Options) contract.Result { return client.Adopt(ctx, request, options) }))
+			values.Request.URL = args[0]
+			values.Request.Vendor = a.vendor
+			a.report(withProgress(values.Options, func(options contract.Options) contract.Result { return client.Adopt(ctx, values.Request, options) }))
 			return nil
 		}),
 	}
-	clockFlags(command.Flags(), &request)
-	answerFlags(command.Flags(), &options)
-	waitFlag(command.Flags(), "wait", &options)
+	addOptions(command.Flags(), option.CLIAdopt, &values)
 	return command
 }

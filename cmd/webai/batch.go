@@ -12,12 +12,13 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	batches "github.com/webai-cli/webai/internal/batch"
+	"github.com/webai-cli/webai/internal/option"
 )
 
 const maxBatch = 64 << 20
 
 func (a *app) batchCommand() *cobra.Command {
-	var batch contract.Batch
+	var values option.Values
 	command := &cobra.Command{
 		Use: "batch FILE --out DIR", Short: "Ask a prompt a line, and print a result a line; safe to run again", Args: cobra.ExactArgs(1),
 		Long: `Asks each line of FILE, or of stdin for -. A line is a prompt, or a JSON object
@@ -27,22 +28,20 @@ Run again with the same --out, it sends only what never went out.`,
   echo '{"prompt": "Summarize this", "file": "report.pdf", "vendor": "claude"}' | webai batch - --out answers`,
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
 			config, err := a.config()
-			if err == nil {
-				batch.Text, err = readText(ctx, args[0], maxBatch)
-			}
 			if err != nil {
 				return err
 			}
-			batch.Dir, batch.Tabs, batch.Request.Vendor = filepath.Dir(args[0]), config.Tabs, a.vendor
+			text, err := readText(ctx, args[0], maxBatch)
+			if err != nil {
+				return err
+			}
+			values.Request.Vendor = a.vendor
+			batch := contract.Batch{Text: text, Dir: filepath.Dir(args[0]), Tabs: config.Tabs, Request: values.Request, Options: values.Options}
 			return a.runBatch(ctx, client, batch)
 		}),
 	}
-	flags := command.Flags()
-	requestFlags(flags, &batch.Request)
-	answerFlags(flags, &batch.Options)
-	flags.Var(duration(&batch.Options.Wait), "wait", "how long to wait for each answer (default: its budget, and 300s)")
-	flags.Lookup("out").Usage = "the `folder` that gets a folder for each answer, and names this batch; required"
-	_ = flags.MarkHidden("output-image")
+	addOptions(command.Flags(), option.CLIBatch, &values)
+	_ = command.Flags().MarkHidden("output-image")
 	return command
 }
 
@@ -74,14 +73,16 @@ func (a *app) runBatch(ctx context.Context, client sessions, batch contract.Batc
 	}
 	stop := statusLine(func() string { return describeBatch(*latest.Load(), time.Since(began)) })
 	results, err := batches.Run(ctx, batch, client)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	plain := make([]contract.Result, len(results))
 	for at, result := range results {
 		plain[at] = result.Result
 	}
-	if a.exit = exitCodeOfAll(plain); a.json {
+	a.exit = exitCodeOfAll(plain)
+	if a.json {
 		a.printJSON(fields{"ok": a.exit == exitOK, "results": results})
 	}
 	if done := latest.Load(); a.exit != exitOK {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -36,23 +37,21 @@ func (a *app) onSession(use, short string, infer bool, act func(ctx context.Cont
 }
 
 func (a *app) pollCommand() *cobra.Command {
-	var options contract.Options
+	var values option.Values
 	command := a.onSession("poll", "Wait for a session's answer, save it and print it", true, func(ctx context.Context, client sessions, id string) {
-		a.report(withProgress(options, func(options contract.Options) contract.Result { return client.Poll(ctx, id, options) }))
+		a.report(withProgress(values.Options, func(options contract.Options) contract.Result { return client.Poll(ctx, id, options) }))
 	})
-	answerFlags(command.Flags(), &options)
-	waitFlag(command.Flags(), "timeout", &options)
+	addOptions(command.Flags(), option.CLIPoll, &values)
 	return command
 }
 
 func (a *app) watchCommand() *cobra.Command {
-	var options contract.Options
+	var values option.Values
 	command := a.onSession("watch", "Poll, with a JSON line for each event; the last line is the result", true, func(ctx context.Context, client sessions, id string) {
-		a.report(client.Watch(ctx, id, options, func(event session.Event) { a.printJSON(event) }))
+		a.report(client.Watch(ctx, id, values.Options, func(event session.Event) { a.printJSON(event) }))
 	})
 	command.PreRun = func(*cobra.Command, []string) { a.json, a.lines = true, true }
-	answerFlags(command.Flags(), &options)
-	waitFlag(command.Flags(), "timeout", &options)
+	addOptions(command.Flags(), option.CLIPoll, &values)
 	return command
 }
 

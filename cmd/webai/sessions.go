@@ -9,6 +9,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/engine"
+	"github.com/webai-cli/webai/internal/option"
 )
 
 func (a *app) sessionsCommand() *cobra.Command {
@@ -93,12 +94,12 @@ func (a *app) showSession(result contract.Result) {
 }
 
 func (a *app) reattachCommand() *cobra.Command {
-	var options contract.Options
+	var values option.Values
 	var force bool
 	command := &cobra.Command{
 		Use: "reattach ID", Short: "Give an open session a usable tab", Args: cobra.ExactArgs(1),
 		Run: a.do(func(ctx context.Context, client *engine.Engine, args []string) error {
-			result := client.Reattach(ctx, args[0], force, options)
+			result := client.Reattach(ctx, args[0], force, values.Options)
 			a.reportAs(result, func() {
 				if result.OK {
 					a.printf("%s %s %s", result.SessionID, result.State, result.Strategy)
@@ -107,23 +108,21 @@ func (a *app) reattachCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	tabFlags(command.Flags(), &options)
-	command.Flags().Var(duration(&options.Wait), "timeout", "how long this call may take")
+	addOptions(command.Flags(), option.CLIReattach, &values)
 	command.Flags().BoolVar(&force, "force", false, "reopen the conversation even if its tab is alive")
 	return command
 }
 
 func (a *app) resumeCommand() *cobra.Command {
-	var options contract.Options
+	var values option.Values
 	command := &cobra.Command{
 		Use: "resume ID", Short: "Fetch a late answer or missing files, without sending again", Args: cobra.ExactArgs(1),
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			a.report(withProgress(options, func(options contract.Options) contract.Result { return client.Resume(ctx, args[0], options) }))
+			a.report(withProgress(values.Options, func(options contract.Options) contract.Result { return client.Resume(ctx, args[0], options) }))
 			return nil
 		}),
 	}
-	answerFlags(command.Flags(), &options)
-	waitFlag(command.Flags(), "timeout", &options)
+	addOptions(command.Flags(), option.CLIPoll, &values)
 	return command
 }
 

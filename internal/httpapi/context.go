@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -17,7 +17,7 @@ const maxSources = 10_000
 
 // withContext bundles files that came inline, by the rules of --context. They
 // pass through a private folder, which no path of theirs can leave.
-func withContext(request contract.Request, sources []api.Source) (contract.Request, error) {
+func withContext(request contract.Request, sources []option.Source) (contract.Request, error) {
 	if len(sources) > maxSources {
 		return request, ledger.Fail(ledger.TooLarge, "the context has %d files, and the limit is %d", len(sources), maxSources).Hint("Send fewer.")
 	}

@@ -1,9 +1,7 @@
 package httpapi
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
 	"mime"
@@ -14,7 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/option"
+	"github.com/webai-cli/webai/internal/strictjson"
 	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
 )
@@ -40,81 +40,110 @@ func limitRead(w http.ResponseWriter) (lift func()) {
 	return func() { _ = control.SetReadDeadline(time.Time{}) }
 }
 
-func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
+// readBody returns a body as the text of a JSON value.
+func readBody(w http.ResponseWriter, r *http.Request) (string, error) {
 	defer limitRead(w)()
 	data, err := io.ReadAll(r.Body)
 	if err != nil {
-		return bodyError(err)
+		return "", bodyError(err)
 	}
-	return decodeJSON(data, into)
+	return jsonText(data)
 }
 
-// decodeJSON takes no body for an empty object, and refuses a field that it does not know.
-func decodeJSON(data []byte, into any) error {
+// jsonText takes no data for an empty object.
+func jsonText(data []byte) (string, error) {
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return badRequest("the request is not text: %w", err)
+		return "", badRequest("the request is not text: %w", err)
 	}
-	decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(text), "{}")))
-	decoder.DisallowUnknownFields()
-	err = decoder.Decode(into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return badRequest("%s cannot be a JSON %s", cmp.Or(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], "the request"), wrong.Value)
-	} else if err != nil {
-		return badRequest("the request is not valid: %s", strings.TrimPrefix(err.Error(), "json: "))
+	return cmp.Or(strings.TrimSpace(text), "{}"), nil
+}
+
+func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
+	text, err := readBody(w, r)
+	if err != nil {
+		return err
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return badRequest("the request goes on after its JSON object")
+	if err := strictjson.Decode(text, into); err != nil {
+		return badRequest("the request is not valid: %w", err)
 	}
 	return nil
 }
 
-// readPrompt takes JSON, or a form with the parts request (that JSON), prompt and file.
-func readPrompt(w http.ResponseWriter, r *http.Request) (prompt api.Prompt, err error) {
-	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "multipart/form-data" {
-		err = readJSON(w, r, &prompt)
-		return prompt, err
-	}
-	defer limitRead(w)()
-	form, err := r.MultipartReader()
+func readForm(w http.ResponseWriter, r *http.Request, form option.Form) (option.Values, error) {
+	text, err := readBody(w, r)
 	if err != nil {
-		return prompt, bodyError(err)
+		return option.Values{}, err
 	}
-	var files []api.Upload
-	var text string
-	for seen := map[string]bool{}; ; {
-		part, err := form.NextPart()
+	return decodeForm(text, form)
+}
+
+func decodeForm(text string, form option.Form) (option.Values, error) {
+	values, err := form.Decode(text, option.Values{})
+	if err != nil {
+		return values, badRequest("the request is not valid: %w", err)
+	}
+	return values, nil
+}
+
+// readPrompt takes JSON, or the multipart parts request (that JSON), prompt and file.
+func readPrompt(w http.ResponseWriter, r *http.Request) (option.Values, error) {
+	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	if kind != "multipart/form-data" {
+		return readForm(w, r, option.HTTPPrompt)
+	}
+	parts, files, err := readParts(w, r)
+	if err != nil {
+		return option.Values{}, err
+	}
+	text, err := jsonText(parts["request"])
+	if err != nil {
+		return option.Values{}, err
+	}
+	values, err := decodeForm(text, option.HTTPPrompt)
+	if err != nil {
+		return values, err
+	}
+	prompt, err := textfile.Decode(parts["prompt"])
+	if err != nil {
+		return values, badRequest("the prompt is not text: %w", err)
+	}
+	if prompt != "" && values.Request.Prompt != "" {
+		return values, badRequest("the prompt is given twice")
+	}
+	values.Request.Prompt = cmp.Or(prompt, values.Request.Prompt)
+	values.Request.Uploads = append(values.Request.Uploads, files...)
+	return values, nil
+}
+
+func readParts(w http.ResponseWriter, r *http.Request) (parts map[string][]byte, files []contract.Upload, err error) {
+	defer limitRead(w)()
+	reader, err := r.MultipartReader()
+	if err != nil {
+		return nil, nil, bodyError(err)
+	}
+	parts = map[string][]byte{}
+	for {
+		part, err := reader.NextPart()
 		if err == io.EOF { //nolint:errorlint // A form that is cut short gives a wrapped EOF.
-			break
-		}
-		var data bytes.Buffer
-		if err == nil {
-			_, err = data.ReadFrom(part)
+			return parts, files, nil
 		}
 		if err != nil {
-			return prompt, bodyError(err)
+			return nil, nil, bodyError(err)
+		}
+		data, err := io.ReadAll(part)
+		if err != nil {
+			return nil, nil, bodyError(err)
 		}
 		switch name := part.FormName(); {
 		case name == "file" && part.FileName() != "":
-			files = append(files, api.Upload{Name: part.FileName(), Data: data.Bytes()})
-		case name == "request" && !seen[name]:
-			err = decodeJSON(data.Bytes(), &prompt)
-		case name == "prompt" && !seen[name]:
-			if text, err = textfile.Decode(data.Bytes()); err != nil {
-				err = badRequest("the prompt is not text: %w", err)
-			}
+			files = append(files, contract.Upload{Name: part.FileName(), Data: data})
+		case (name == "request" || name == "prompt") && parts[name] == nil:
+			parts[name] = data
 		default:
-			err = badRequest("the form's part %q is not expected: it takes one request, one prompt, and any number of file, each with a file name", name)
-		}
-		if seen[part.FormName()] = true; err != nil {
-			return prompt, err
+			return nil, nil, badRequest("the form's part %q is not expected: it takes one request, one prompt, and any number of file, each with a file name", name)
 		}
 	}
-	if text != "" && prompt.Prompt != "" {
-		return prompt, badRequest("the prompt is given twice")
-	}
-	prompt.Prompt, prompt.Uploads = cmp.Or(text, prompt.Prompt), append(prompt.Uploads, files...)
-	return prompt, nil
 }
 
 // checkQuery refuses a parameter that the route does not have, which would otherwise be a filter that silently does nothing.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -134,8 +134,8 @@ func FuzzNoRequestNamesAPath(f *testing.F) {
 	f.Add([]byte(`{"prompt":"a","timeout":"2h","uploads":[{"name":"a","data":"YQ=="}],"vendor":"a,b"}`))
 	f.Add([]byte(`{"prompt":"a","context":[{"path":"a/[b].go","content":"c"}]}`))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		var prompt api.Prompt
-		if decodeJSON(body, &prompt) != nil {
+		prompt, err := decodeForm(string(body), option.HTTPPrompt)
+		if err != nil {
 			return
 		}
 		orders, _ := ordersOf(prompt, 0)

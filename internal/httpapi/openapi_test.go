@@ -12,6 +12,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -55,9 +56,14 @@ func TestOpenAPIDescribesTheHandlers(t *testing.T) {
 		t.Errorf("routes and their parameters (-served +described):\n%s", diff)
 	}
 
+	for name, form := range map[string]option.Form{"Prompt": option.HTTPPrompt, "Adoption": option.HTTPAdoption, "Options": option.HTTPPoll} {
+		described := slices.Sorted(maps.Keys(doc.Components.Schemas[name].Properties))
+		if diff := cmp.Diff(slices.Sorted(slices.Values(form.Names())), described); diff != "" {
+			t.Errorf("the fields of %s (-taken +described):\n%s", name, diff)
+		}
+	}
 	for name, value := range map[string]any{
-		"Prompt": api.Prompt{}, "Adoption": api.Adoption{}, "Options": api.Options{}, "Upload": api.Upload{}, "Source": api.Source{}, "Batch": api.Batch{},
-		"Extension": api.Extension{}, "Results": api.Results{}, "Sessions": api.Sessions{},
+		"Batch": api.Batch{}, "Extension": api.Extension{}, "Results": api.Results{}, "Sessions": api.Sessions{},
 		"Result": contract.Result{}, "Diagnosis": contract.Diagnosis{}, "Error": ledger.Error{}, "Observation": ledger.Entry{}, "Event": session.Event{},
 	} {
 		var fields []string

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	_ "embed"
 	"net/http"
 	"strings"
 
@@ -10,9 +9,6 @@ import (
 	"github.com/webai-cli/webai/internal/mcp"
 	"github.com/webai-cli/webai/ledger"
 )
-
-//go:embed openapi.json
-var openAPI []byte
 
 // route is one operation of openapi.json. Those under /v1 need the token.
 type route struct {
@@ -41,11 +37,7 @@ func (s *Server) routes() []route {
 		{"GET /v1/doctor", []string{"sites"}, s.doctor},
 		{"GET /healthz", nil, s.health},
 		{"GET /metrics", nil, s.metrics.serve},
-		{"GET /openapi.json", nil, func(w http.ResponseWriter, _ *http.Request) error {
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(openAPI)
-			return nil
-		}},
+		{"GET /openapi.json", nil, serveOpenAPI},
 	}
 }
 

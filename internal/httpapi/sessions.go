@@ -10,6 +10,7 @@ import (
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
 	"github.com/webai-cli/webai/internal/dashboard"
+	"github.com/webai-cli/webai/internal/option"
 )
 
 const defaultListLimit = 100
@@ -64,11 +65,12 @@ func (s *Server) rendered(w http.ResponseWriter, r *http.Request) error {
 // handOver serves a call that leaves a session to the queue.
 func (s *Server) handOver(call func(context.Context, string, contract.Options) contract.Result) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		var options api.Options
-		if err := readJSON(w, r, &options); err != nil {
+		values, err := readForm(w, r, option.HTTPPoll)
+		if err != nil {
 			return err
 		}
-		result, status := call(r.Context(), r.PathValue("id"), options.Kept()), http.StatusAccepted
+		result := call(r.Context(), r.PathValue("id"), values.Options)
+		status := http.StatusAccepted
 		if !result.EndedAt.IsZero() {
 			status = http.StatusOK
 		}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -21,33 +21,27 @@ type order struct {
 }
 
 // ordersOf gives one order for each site that a prompt names.
-func ordersOf(prompt api.Prompt, index int) ([]order, error) {
-	for _, upload := range prompt.Uploads {
+func ordersOf(prompt option.Values, index int) (orders []order, err error) {
+	request := prompt.Request
+	for _, upload := range request.Uploads {
 		if upload.Name == "" || upload.Data == nil {
 			return nil, badRequest("an upload needs a name and data")
 		}
 	}
-	request, options := prompt.Request(), prompt.Kept()
-	if len(prompt.Context) > 0 {
-		var err error
-		if request, err = withContext(request, prompt.Context); err != nil {
+	if len(prompt.Sources) > 0 {
+		if request, err = withContext(request, prompt.Sources); err != nil {
 			return nil, err
 		}
 	}
-	if !strings.Contains(prompt.Vendor, ",") {
-		return []order{{request, options, index}}, nil
+	vendors := option.SplitVendors(request.Vendor)
+	if vendors == nil {
+		return []order{{request, prompt.Options, index}}, nil
 	}
-	var orders []order
-	named := map[string]bool{"": true}
-	for vendor := range strings.SplitSeq(strings.ToLower(prompt.Vendor), ",") {
-		if vendor = strings.TrimSpace(vendor); named[vendor] {
-			return nil, badRequest("the vendors %q have one twice, or an empty one", prompt.Vendor)
-		}
-		named[vendor] = true
-		request, options := contract.ForVendor(vendor, request, options)
-		orders = append(orders, order{request, options, index})
+	all, err := option.PerVendor(vendors, request, prompt.Options)
+	for _, one := range all {
+		orders = append(orders, order{one.Request, one.Options, index})
 	}
-	return orders, nil
+	return orders, err
 }
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
@@ -56,13 +50,15 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	key := r.Header.Get("Idempotency-Key")
-	if prompt.IdempotencyKey = cmp.Or(prompt.IdempotencyKey, key); key != "" && key != prompt.IdempotencyKey {
+	prompt.Request.IdempotencyKey = cmp.Or(prompt.Request.IdempotencyKey, key)
+	if key != "" && key != prompt.Request.IdempotencyKey {
 		return badRequest("the header and the body give different idempotency keys")
 	}
 	orders, err := ordersOf(prompt, 0)
 	if err != nil {
 		return err
-	} else if len(orders) > 1 {
+	}
+	if len(orders) > 1 {
 		return s.submitAll(r.Context(), w, orders, func(_ int, err error) error { return err })
 	}
 	result := s.queue.Submit(r.Context(), orders[0].request, orders[0].options)
@@ -77,7 +73,8 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 	var batch api.Batch
 	if err := readJSON(w, r, &batch); err != nil {
 		return err
-	} else if len(batch.Requests) == 0 {
+	}
+	if len(batch.Requests) == 0 {
 		return badRequest("the batch has no requests")
 	}
 	blame := func(index int, err error) error {
@@ -86,9 +83,13 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 		return failure
 	}
 	var orders []order
-	for index, prompt := range batch.Requests {
-		if key := r.Header.Get("Idempotency-Key"); key != "" && prompt.IdempotencyKey == "" {
-			prompt.IdempotencyKey = fmt.Sprintf("%s/%d", key, index)
+	for index, text := range batch.Requests {
+		prompt, err := decodeForm(string(text), option.HTTPPrompt)
+		if err != nil {
+			return blame(index, err)
+		}
+		if key := r.Header.Get("Idempotency-Key"); key != "" && prompt.Request.IdempotencyKey == "" {
+			prompt.Request.IdempotencyKey = fmt.Sprintf("%s/%d", key, index)
 		}
 		more, err := ordersOf(prompt, index)
 		if err != nil {
@@ -101,7 +102,8 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 
 // submitAll queues none of the orders unless all are valid and fit.
 func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, orders []order, blame func(int, error) error) error {
-	fresh, byKey := 0, map[string]order{}
+	fresh := 0
+	byKey := map[string]order{}
 	for _, o := range orders {
 		vendor, repeat, err := s.client.Vet(ctx, o.request, o.options)
 		if err == nil {
@@ -123,13 +125,15 @@ func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, orders []
 	}
 	if fresh > s.config.MaxQueue {
 		return ledger.Fail(ledger.TooLarge, "%d prompts can never fit in a queue of %d", fresh, s.config.MaxQueue).Hint("Send them in parts, or raise --max-queue.")
-	} else if err := s.queue.Room(ctx, fresh); err != nil {
+	}
+	if err := s.queue.Room(ctx, fresh); err != nil {
 		return err
 	}
 	all := api.Results{OK: true}
 	for _, o := range orders {
 		result := s.queue.Submit(ctx, o.request, o.options)
-		all.OK, all.Results = all.OK && result.OK, append(all.Results, result)
+		all.OK = all.OK && result.OK
+		all.Results = append(all.Results, result)
 	}
 	writeJSON(w, http.StatusAccepted, all)
 	return nil
@@ -137,15 +141,14 @@ func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, orders []
 
 // adopt takes the first look itself, since the conversation is in this node's account, and leaves the wait to the queue.
 func (s *Server) adopt(w http.ResponseWriter, r *http.Request) error {
-	var adoption api.Adoption
-	if err := readJSON(w, r, &adoption); err != nil {
+	adoption, err := readForm(w, r, option.HTTPAdoption)
+	if err != nil {
 		return err
 	}
-	options := adoption.Kept()
-	options.Once = true
+	adoption.Options.Once = true
 	ctx, done := s.untilDrain(r)
 	defer done()
-	result := s.client.Adopt(ctx, adoption.Request(), options)
+	result := s.client.Adopt(ctx, adoption.Request, adoption.Options)
 	if !result.EndedAt.IsZero() {
 		s.ended(result)
 	} else if result.SessionID != "" {

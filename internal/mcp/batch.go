@@ -10,47 +10,44 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
 
 // maxBatch keeps the call short, and its result small enough for an agent to read.
 const maxBatch = 100
 
-type batchArguments struct {
-	Prompts []string `json:"prompts" jsonschema:"Up to 100 prompts."`
-	settings
-	IdempotencyKey string `json:"idempotencyKey,omitempty" jsonschema:"Names the batch. A prompt is sent once for each name and settings, so give a new name to ask the same again."`
-}
-
-// requests keys each prompt by its content and not its place, so that a batch may be repeated with prompts added or removed.
-func (a batchArguments) requests() ([]contract.Request, error) {
+// batchRequests keys each prompt by its content and not its place, so that a batch may be repeated with prompts added or removed.
+func batchRequests(a option.Values) ([]contract.Request, error) {
 	if len(a.Prompts) == 0 || len(a.Prompts) > maxBatch {
 		return nil, ledger.Fail(ledger.Invalid, "a batch has 1 to %d prompts, and this one has %d", maxBatch, len(a.Prompts)).Hint("Hand over more in several calls.")
 	}
 	requests, seen := make([]contract.Request, len(a.Prompts)), map[string]int{}
 	for at, prompt := range a.Prompts {
 		seen[prompt]++
-		identity := fmt.Appendf(nil, "%q %d", []string{a.IdempotencyKey, prompt, a.Vendor, a.Model, a.Effort, a.Tool, a.URL}, seen[prompt])
-		requests[at] = a.request(prompt)
+		q := a.Request
+		q.Prompt = prompt
+		identity := fmt.Appendf(nil, "%q %d", []string{q.IdempotencyKey, prompt, q.Vendor, q.Model, q.Effort, q.Tool, q.URL}, seen[prompt])
+		requests[at] = q
 		requests[at].IdempotencyKey = fmt.Sprintf("mcp-batch/%x", sha256.Sum256(identity))
 	}
 	return requests, nil
 }
 
-func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a batchArguments) *mcp.CallToolResult {
-	requests, err := a.requests()
+func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a option.Values) *mcp.CallToolResult {
+	requests, err := batchRequests(a)
 	if err != nil {
 		return s.reply(call, contract.Failure(err), "")
 	}
 	for at, request := range requests {
-		if _, _, err := s.client.Vet(ctx, request, a.options()); err != nil {
+		if _, _, err := s.client.Vet(ctx, request, a.Options); err != nil {
 			cause := ledger.ErrorOf(err, ledger.Invalid)
 			return s.reply(call, contract.Failure(ledger.Fail(cause.Code, "prompt %d: %w; nothing was sent", at+1, err).Hint("%s", cause.RetryHint)), "")
 		}
 	}
 	var taken []contract.Result
 	for at, request := range requests {
-		result := s.jobs.Submit(ctx, request, a.options())
+		result := s.jobs.Submit(ctx, request, a.Options)
 		if result.SessionID == "" {
 			list := listOf(taken)
 			list.OK, list.Error = false, result.Error

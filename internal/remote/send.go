@@ -16,6 +16,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -57,16 +58,14 @@ func (c *Client) QueryAll(ctx context.Context, vendors []string, request contrac
 
 func (c *Client) ask(ctx context.Context, vendors []string, request contract.Request, options contract.Options, goal func(session.State) bool) ([]contract.Result, error) {
 	request, packing, err := request.Pack()
-	if err = cmp.Or(err, options.Check()); err == nil {
-		request.Uploads, err = uploads(request)
-	}
-	if err != nil {
+	if err := cmp.Or(err, options.Check()); err != nil {
 		return nil, err
 	}
-	prompt := api.PromptOf(request, options)
-	prompt.Vendor = cmp.Or(strings.Join(vendors, ","), prompt.Vendor)
-	c.applySettings(&prompt.Adoption, prompt.Session == "" && prompt.URL == "")
-	results, err := c.submit(ctx, prompt, options)
+	if request.Uploads, err = uploads(request); err != nil {
+		return nil, err
+	}
+	request.Vendor = cmp.Or(strings.Join(vendors, ","), request.Vendor)
+	results, err := c.submit(ctx, c.withSettings(request, options))
 	var all sync.WaitGroup
 	for at := range results {
 		options := options
@@ -90,13 +89,16 @@ func (c *Client) ask(ctx context.Context, vendors []string, request contract.Req
 	return results, err
 }
 
-// applySettings passes on those of this machine's settings that the user has chosen. The service has its own defaults.
-func (c *Client) applySettings(a *api.Adoption, needsVendor bool) {
+// withSettings passes on those of this machine's settings that the user has chosen. The service has its own defaults.
+func (c *Client) withSettings(request contract.Request, options contract.Options) option.Values {
 	config := c.local.Config()
-	a.Timeout, a.NoRecord, a.Archive = cmp.Or(a.Timeout, config.Timeout), a.NoRecord || config.NoRecord, a.Archive || config.Archive
-	if needsVendor {
-		a.Vendor = cmp.Or(a.Vendor, config.Vendor)
+	request.Timeout = cmp.Or(request.Timeout, time.Duration(config.Timeout))
+	options.NoRecord = options.NoRecord || config.NoRecord
+	options.Archive = options.Archive || config.Archive
+	if request.Session == "" && request.URL == "" {
+		request.Vendor = cmp.Or(request.Vendor, config.Vendor)
 	}
+	return option.Values{Request: request, Options: options}
 }
 
 func uploads(request contract.Request) (files []contract.Upload, err error) {
@@ -118,23 +120,26 @@ func uploads(request contract.Request) (files []contract.Upload, err error) {
 }
 
 // submit returns a result for each site. Once a request may have arrived, it is repeated until its fate is known.
-func (c *Client) submit(ctx context.Context, prompt api.Prompt, options contract.Options) ([]contract.Result, error) {
-	prompt.IdempotencyKey = cmp.Or(prompt.IdempotencyKey, "cli/"+rand.Text())
+func (c *Client) submit(ctx context.Context, prompt option.Values) ([]contract.Result, error) {
+	key := cmp.Or(prompt.Request.IdempotencyKey, "cli/"+rand.Text())
+	prompt.Request.IdempotencyKey = key
+	body := option.HTTPPrompt.Encode(prompt)
 	var reply struct {
 		contract.Result
 		Results []contract.Result `json:"results"`
 	}
-	post := func() error { return c.call(ctx, http.MethodPost, "/v1/sessions", prompt, &reply) }
+	post := func() error { return c.call(ctx, http.MethodPost, "/v1/sessions", body, &reply) }
 	err := post()
 	if op, ok := errors.AsType[*net.OpError](err); ledger.Is(err, ledger.ServerUnreachable) && (!ok || op.Op != "dial") {
-		if err = c.persist(ctx, options, post); ledger.Is(err, ledger.ServerUnreachable) {
+		err = c.persist(ctx, prompt.Options, post)
+		if ledger.Is(err, ledger.ServerUnreachable) {
 			return nil, ledger.ErrorOf(err, ledger.ServerUnreachable).
-				Hint("Check the address. The prompt may have been queued: to send it at most once, repeat with --idempotency-key %s", prompt.IdempotencyKey)
+				Hint("Check the address. The prompt may have been queued: to send it at most once, repeat with --idempotency-key %s", key)
 		}
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		return nil, ledger.Fail(ledger.Interrupted, "interrupted; the prompt may have been queued under the idempotency key %s", prompt.IdempotencyKey)
+		return nil, ledger.Fail(ledger.Interrupted, "interrupted; the prompt may have been queued under the idempotency key %s", key)
 	case err != nil:
 		return nil, err
 	case len(reply.Results) > 0:
@@ -147,8 +152,7 @@ func (c *Client) submit(ctx context.Context, prompt api.Prompt, options contract
 
 // Adopt finalizes the latest answer of a conversation in the service's browser.
 func (c *Client) Adopt(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
-	adoption := api.PromptOf(request, options).Adoption
-	c.applySettings(&adoption, false)
+	adoption := option.HTTPAdoption.Encode(c.withSettings(request, options))
 	return c.handOver(ctx, "/v1/adoptions", adoption, options)
 }
 
