@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -29,8 +28,6 @@ const (
 type batchRun struct {
 	contract.Batch
 	asker contract.Asker
-	query func(context.Context, contract.Request, contract.Options) contract.Result
-	check func(context.Context, contract.Request, contract.Options) error
 	tabs  *semaphore.Weighted
 	began time.Time
 
@@ -41,29 +38,32 @@ type batchRun struct {
 // Run asks every line, and returns their results in the order of the lines. The
 // error is for a batch that was refused before anything was sent.
 func Run(ctx context.Context, b contract.Batch, asker contract.Asker) ([]contract.BatchResult, error) {
-	run := &batchRun{Batch: b, asker: asker, query: asker.Query, check: checkAlone, began: time.Now()}
+	run := &batchRun{Batch: b, asker: asker, began: time.Now()}
 	run.Options.Paced = true
 	if local, ok := asker.(interface{ Config() contract.Config }); ok {
 		run.Tabs = cmp.Or(b.Tabs, local.Config().Tabs)
-	}
-	if checker, ok := asker.(interface {
-		Check(context.Context, contract.Request, contract.Options) error
-	}); ok {
-		run.check = checker.Check
 	}
 	lines, err := run.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return run.all(ctx, lines), nil
+	return run.askAll(ctx, lines), nil
 }
 
-func checkAlone(_ context.Context, q contract.Request, options contract.Options) error {
-	_, _, err := q.Pack()
-	return cmp.Or(err, options.Check())
+// checker is an Asker that knows its sites and sessions.
+type checker interface {
+	Check(context.Context, contract.Request, contract.Options) error
 }
 
-func (r *batchRun) prepare(ctx context.Context) ([]batchLine, error) {
+func (r *batchRun) check(ctx context.Context, line Item) error {
+	if local, ok := r.asker.(checker); ok {
+		return local.Check(ctx, line.Request, line.Options)
+	}
+	_, _, err := line.Request.Pack()
+	return cmp.Or(err, line.Options.Check())
+}
+
+func (r *batchRun) prepare(ctx context.Context) ([]Item, error) {
 	switch {
 	case r.Options.Out == "":
 		return nil, ledger.Fail(ledger.Invalid, "a batch needs a folder for its answers").Hint("Name one with --out.")
@@ -74,15 +74,14 @@ func (r *batchRun) prepare(ctx context.Context) ([]batchLine, error) {
 		return nil, err
 	}
 	// Keys come from the folder's name, so every way to spell it must give the same.
-	r.Options.Out = realPath(under("", r.Options.Out))
-	lines, err := r.lines()
+	r.Options.Out = realPath(absolute("", r.Options.Out))
+	lines, err := readLines(r.Batch)
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range lines {
-		if err := cmp.Or(ctx.Err(), r.check(ctx, line.request, line.options)); err != nil {
-			return nil, atLine(line.number, err)
-		}
+	vet := func(line Item) (bool, error) { return false, r.check(ctx, line) }
+	if _, err := Check(ctx, lines, vet, Blame("line")); err != nil {
+		return nil, err
 	}
 	if err := os.MkdirAll(r.Options.Out, 0o700); err != nil {
 		return nil, ledger.Fail(ledger.Invalid, "--out: %w", err)
@@ -94,30 +93,33 @@ func (r *batchRun) prepare(ctx context.Context) ([]batchLine, error) {
 func realPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
-	} else if path == filepath.Dir(path) {
+	}
+	if path == filepath.Dir(path) {
 		return path
 	}
 	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
 }
 
-// all gives each site a queue of its own, so that one site's limit holds up no other.
-func (r *batchRun) all(ctx context.Context, lines []batchLine) []contract.BatchResult {
+// askAll gives each site a queue of its own, so that one site's limit holds up no other.
+func (r *batchRun) askAll(ctx context.Context, lines []Item) []contract.BatchResult {
 	r.tabs = semaphore.NewWeighted(int64(max(r.Tabs.Active, 1)))
-	r.note(func(p *contract.BatchProgress) { p.Total = len(lines) })
+	r.updateProgress(func(p *contract.BatchProgress) { p.Total = len(lines) })
 	type lane struct{ vendor, session string }
 	lanes := map[lane][]int{}
 	for at, line := range lines {
-		key := lane{strings.ToLower(line.request.Vendor), strings.ToUpper(line.request.Session)}
+		key := lane{strings.ToLower(line.Request.Vendor), strings.ToUpper(line.Request.Session)}
 		lanes[key] = append(lanes[key], at)
 	}
 	results := make([]contract.BatchResult, len(lines))
 	var workers sync.WaitGroup
 	for key, members := range lanes {
-		queue, width := make(chan int, len(members)), max(r.Tabs.ActivePerVendor, 1)
+		queue := make(chan int, len(members))
 		for _, at := range members {
 			queue <- at
 		}
-		if close(queue); key.session != "" {
+		close(queue)
+		width := max(r.Tabs.ActivePerVendor, 1)
+		if key.session != "" {
 			width = 1 // A conversation takes one prompt at a time.
 		}
 		for range min(width, len(members)) {
@@ -132,13 +134,14 @@ func (r *batchRun) all(ctx context.Context, lines []batchLine) []contract.BatchR
 	return results
 }
 
-func (r *batchRun) finish(line batchLine, result contract.Result) contract.BatchResult {
-	done := contract.BatchResult{Line: line.number, Result: result}
+func (r *batchRun) finish(line Item, result contract.Result) contract.BatchResult {
+	done := contract.BatchResult{Line: line.Place, Result: result}
 	if result.State.Final() && len(result.Artifacts) > 0 {
-		done.Out = line.options.Out
+		done.Out = line.Options.Out
 	}
-	r.note(func(p *contract.BatchProgress) {
-		if p.Done++; !result.OK {
+	r.updateProgress(func(p *contract.BatchProgress) {
+		p.Done++
+		if !result.OK {
 			p.Failed++
 		}
 		if r.OnResult != nil {
@@ -148,27 +151,31 @@ func (r *batchRun) finish(line batchLine, result contract.Result) contract.Batch
 	return done
 }
 
-func (r *batchRun) note(change func(*contract.BatchProgress)) {
+func (r *batchRun) updateProgress(change func(*contract.BatchProgress)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if change(&r.progress); r.OnProgress != nil {
+	change(&r.progress)
+	if r.OnProgress != nil {
 		r.OnProgress(r.progress)
 	}
 }
 
 // answer asks a line until its prompt has gone out, or may have, or fails for another reason than a usage limit.
-func (r *batchRun) answer(ctx context.Context, line batchLine) contract.Result {
-	attempt, refused, pause := 1, "", firstLimitPause
-	for askedAgain := false; ; {
-		result := r.ask(ctx, line, attempt)
+func (r *batchRun) answer(ctx context.Context, line Item) contract.Result {
+	tries := attempts{number: 1}
+	pause := firstLimitPause
+	askedAgain := false
+	for {
+		result := r.ask(ctx, line, tries.number)
 		if !result.Unsent || result.Error == nil || ctx.Err() != nil {
 			return result
 		}
+		if tries.advance(result.SessionID) {
+			askedAgain = false
+			continue
+		}
 		switch {
-		case result.SessionID != "" && result.SessionID == refused:
-			// Only a key that has proved to be taken is passed over. A free one before it would be sent by the next run.
-			attempt, askedAgain = attempt+1, false
-		case r.earlier(result) && !askedAgain:
+		case endedBefore(result, r.began) && !askedAgain:
 			askedAgain = true // Once for a key, since a service's clock may be behind.
 		case result.Error.Code == ledger.NeverSent:
 		case result.Error.Code == ledger.RateLimited:
@@ -177,29 +184,25 @@ func (r *batchRun) answer(ctx context.Context, line batchLine) contract.Result {
 		default:
 			return result
 		}
-		refused = result.SessionID
 	}
 }
 
-// earlier reports whether the session had ended before this run.
-func (r *batchRun) earlier(result contract.Result) bool {
-	return !result.EndedAt.IsZero() && result.EndedAt.Before(r.began)
-}
-
-func (r *batchRun) ask(ctx context.Context, line batchLine, attempt int) contract.Result {
+func (r *batchRun) ask(ctx context.Context, line Item, attempt int) contract.Result {
 	if err := r.tabs.Acquire(ctx, 1); err != nil {
 		return contract.Failure(err)
 	}
 	defer r.tabs.Release(1)
-	line.request.IdempotencyKey += "/" + strconv.Itoa(attempt)
-	result, changed := r.query(ctx, line.request, line.options), false
+	line.Request.IdempotencyKey = SubKey(line.Request.IdempotencyKey, attempt)
+	result := r.asker.Query(ctx, line.Request, line.Options)
+	changed := false
 	if result.Error != nil && result.Error.Code == ledger.IdempotencyConflict {
 		if id, named := result.Error.Evidence["sessionId"].(string); named {
-			result, changed = r.asker.Poll(ctx, id, line.options), true
+			result = r.asker.Poll(ctx, id, line.Options)
+			changed = true
 		}
 	}
-	if result.State == session.Unconfirmed && result.URL != "" && r.earlier(result) {
-		result = r.asker.Resume(ctx, result.SessionID, line.options)
+	if result.State == session.Unconfirmed && result.URL != "" && endedBefore(result, r.began) {
+		result = r.asker.Resume(ctx, result.SessionID, line.Options)
 	}
 	if changed {
 		result.Warnings = append(result.Warnings, ledger.Warning(ledger.IdempotencyConflict, "an earlier run sent this line with other flags or files, and this is its answer"))
@@ -212,10 +215,13 @@ func (r *batchRun) waitOut(ctx context.Context, limit *ledger.Error, pause time.
 	if !until.IsZero() {
 		pause = min(max(time.Until(until), time.Second), maxLimitPause)
 	}
-	r.note(func(p *contract.BatchProgress) { p.Limited, p.Until = p.Limited+1, until })
+	r.updateProgress(func(p *contract.BatchProgress) {
+		p.Limited++
+		p.Until = until
+	})
 	select {
 	case <-time.After(pause):
 	case <-ctx.Done(): // The next attempt reports the interruption.
 	}
-	r.note(func(p *contract.BatchProgress) { p.Limited-- })
+	r.updateProgress(func(p *contract.BatchProgress) { p.Limited-- })
 }

@@ -15,8 +15,8 @@ const keepOutcome = time.Minute
 // driver stands in for the queue on stdio: it drives each session in the background.
 type driver struct {
 	client *engine.Engine
-	life   context.Context
-	end    context.CancelFunc
+	ctx    context.Context
+	cancel context.CancelFunc
 	active sync.WaitGroup
 
 	mu   sync.Mutex
@@ -31,21 +31,22 @@ type run struct {
 
 func newDriver(ctx context.Context, client *engine.Engine) *driver {
 	d := &driver{client: client, runs: map[string]*run{}}
-	d.life, d.end = context.WithCancel(ctx)
+	d.ctx, d.cancel = context.WithCancel(ctx)
 	return d
 }
 
 // close waits until every claim is released, so that the next process can take over at once.
 func (d *driver) close() {
 	d.mu.Lock()
-	d.end()
+	d.cancel()
 	d.mu.Unlock()
 	d.active.Wait()
 }
 
 // Submit implements Jobs.
 func (d *driver) Submit(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
-	r, stored := &run{done: make(chan struct{})}, make(chan string, 1)
+	r := &run{done: make(chan struct{})}
+	stored := make(chan string, 1)
 	var once sync.Once
 	options.OnProgress = func(progress contract.Progress) {
 		once.Do(func() {
@@ -56,7 +57,7 @@ func (d *driver) Submit(ctx context.Context, request contract.Request, options c
 		})
 	}
 	d.mu.Lock()
-	d.start(r, func() contract.Result { return d.client.Query(d.life, request, options) })
+	d.start(r, func() contract.Result { return d.client.Query(d.ctx, request, options) })
 	d.mu.Unlock()
 	select {
 	case id := <-stored:
@@ -86,14 +87,14 @@ func (d *driver) join(id string, options contract.Options) *run {
 	if r == nil || options.Navigate && r.ended() {
 		r = &run{done: make(chan struct{})}
 		d.runs[id] = r
-		d.start(r, func() contract.Result { return d.client.Poll(d.life, id, options) })
+		d.start(r, func() contract.Result { return d.client.Poll(d.ctx, id, options) })
 	}
 	return r
 }
 
 // start needs the lock.
 func (d *driver) start(r *run, call func() contract.Result) {
-	if err := d.life.Err(); err != nil {
+	if err := d.ctx.Err(); err != nil {
 		r.result = contract.Failure(err)
 		close(r.done)
 		return

@@ -86,8 +86,8 @@ func describe(result contract.Result) string {
 	var lines []string
 	if result.SessionID != "" {
 		lines = append(lines, fmt.Sprintf("Session %s is %s.", result.SessionID, result.State))
-		if !result.State.Final() && result.AnswerText == nil {
-			lines[0] += " The answer is not ready yet."
+		if !result.State.Final() && result.Error == nil {
+			lines[0] += fmt.Sprintf(" It is not ready yet: %v.", contract.WaitEnded(result.State))
 		}
 	}
 	if failure := result.Error; failure != nil {

@@ -1,4 +1,4 @@
-// Package mcp offers webai.Client as tools and resources of the Model
+// Package mcp offers the engine as tools and resources of the Model
 // Context Protocol, on stdio and under the service.
 //
 // Its invariant: a session never depends on the tool call that waits for it. A

@@ -70,7 +70,8 @@ func (s *server) waitHere(ctx, limited context.Context, now contract.Result, w w
 	if !w.goal(now.State) {
 		s.follow(following, now.SessionID, w)
 	}
-	if now = s.client.Show(ctx, now.SessionID); now.State.Final() {
+	now = s.client.Show(ctx, now.SessionID)
+	if now.State.Final() {
 		<-following.Done() // The run may still be copying to the same folder.
 	} else if r.ended() {
 		s.local.forget(r)
@@ -96,25 +97,31 @@ func (s *server) follow(ctx context.Context, id string, w waiting) {
 	if past, _ := s.client.Events(ctx, id); len(past) > 0 {
 		known = past[len(past)-1].Seq
 	}
-	token, told := w.call.Params.GetProgressToken(), 0.0
+	token := w.call.Params.GetProgressToken()
+	told := 0.0
 	tell := func(news string) {
-		if told++; token != nil && ctx.Err() == nil {
+		told++
+		if token != nil && ctx.Err() == nil {
 			// The id is in each, for a host that gives the call up.
 			_ = w.call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: told, Message: "session " + id + ": " + news})
 		}
 	}
-	for after := int64(0); ctx.Err() == nil; tell("still waiting") {
+	var after int64
+	for ctx.Err() == nil {
 		round, cancel := context.WithTimeout(ctx, progressPause)
 		err := s.client.Follow(round, id, after, func(event session.Event) {
-			if after = event.Seq; after >= known {
+			after = event.Seq
+			if after >= known {
 				tell(strings.TrimSuffix(event.Event+": "+event.Detail, ": "))
 			}
 			if event.Event == string(session.Sent) && w.goal(session.Sent) {
 				stop()
 			}
 		})
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) {
 			return
 		}
+		tell("still waiting")
 	}
 }

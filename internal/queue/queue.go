@@ -70,18 +70,20 @@ func Open(ctx context.Context, client *engine.Engine, config Config) (*Queue, er
 	if fleet {
 		driver = riverdatabasesql.New(db)
 	}
-	log := slog.New(warnings{config.Log.Handler()})
+	log := slog.New(warningsOnly{config.Log.Handler()})
 	if err := q.migrate(ctx, driver, log); err != nil {
 		return nil, ledger.Fail(ledger.StoreWriteFailed, "cannot make the queue's tables: %w", err)
 	}
-	queues, slots := map[string]river.QueueConfig{}, river.QueueConfig{MaxWorkers: min(client.Config().Tabs.ActivePerVendor, river.QueueNumWorkersMax)}
+	queues := map[string]river.QueueConfig{}
+	slots := river.QueueConfig{MaxWorkers: min(client.Config().Tabs.ActivePerVendor, river.QueueNumWorkersMax)}
 	for _, vendor := range config.Vendors {
-		queues[q.name(vendor, "")], queues[q.name(vendor, client.Config().Account)] = slots, slots
+		queues[q.name(vendor, "")] = slots
+		queues[q.name(vendor, client.Config().Account)] = slots
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &worker{Queue: q})
 	q.river, err = river.NewClient(driver, &river.Config{
-		ID: q.node() + rand.Text(), Queues: queues, Workers: workers, Logger: log, JobTimeout: -1,
+		ID: q.idPrefix() + rand.Text(), Queues: queues, Workers: workers, Logger: log, JobTimeout: -1,
 		PollOnly: true, FetchCooldown: fetchCooldown, FetchPollInterval: fetchEvery, CompletedJobRetentionPeriod: time.Hour,
 	})
 	return q, err
@@ -109,19 +111,19 @@ func (q *Queue) migrate(ctx context.Context, driver riverdriver.Driver[*sql.Tx],
 	return err
 }
 
-// warnings passes on only what River has to complain of.
-type warnings struct{ slog.Handler }
+// warningsOnly passes on only what River has to complain of.
+type warningsOnly struct{ slog.Handler }
 
-func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (warningsOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
 
-func short(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }
+func shortHash(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }
 
-// node begins the River id of every process that has run as this node.
-func (q *Queue) node() string {
+// idPrefix begins the River id of every process that has run as this node.
+func (q *Queue) idPrefix() string {
 	if !q.fleet {
 		return "home/"
 	}
-	return short(q.client.Node()) + "/"
+	return shortHash(q.client.Node()) + "/"
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9]`)
@@ -131,7 +133,7 @@ func (q *Queue) name(vendor, account string) string {
 	if !q.fleet {
 		account = ""
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%.40s-%s", notInName.ReplaceAllString(vendor, ""), short(vendor+"/"+account)), "-")
+	return strings.TrimPrefix(fmt.Sprintf("%.40s-%s", notInName.ReplaceAllString(vendor, ""), shortHash(vendor+"/"+account)), "-")
 }
 
 // Serves refuses a site whose jobs nobody would take. In a fleet, another node may.
@@ -159,7 +161,8 @@ func (q *Queue) Submit(ctx context.Context, request contract.Request, options co
 	return q.client.Enqueue(ctx, request, options, func(ctx context.Context, tx *sql.Tx, result contract.Result) error {
 		if err := q.Serves(result.Vendor); err != nil {
 			return err
-		} else if full != nil {
+		}
+		if full != nil {
 			return full
 		}
 		_, err := q.river.InsertTx(ctx, tx, job{SessionID: result.SessionID}, &river.InsertOpts{Queue: q.name(result.Vendor, result.Account)})

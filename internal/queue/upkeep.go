@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,19 +26,21 @@ const (
 
 // Run works jobs until ctx ends. It then drains: claims are released, and sessions stay open.
 func (q *Queue) Run(ctx context.Context) error {
-	q.complain(ctx, "requeueing", q.requeue(ctx)) // Before any later job can pass them.
+	q.logFailure(ctx, "requeueing", q.requeue(ctx)) // Before any later job can pass them.
 	if err := q.river.Start(context.WithoutCancel(ctx)); err != nil {
 		return ledger.Fail(ledger.StoreWriteFailed, "cannot start the queue: %w", err)
 	}
 	q.tasks.Go(func() {
-		for ok := true; ok; ok = pause(ctx, q.heartbeat()) {
+		q.reconcile(ctx)
+		for pause(ctx, q.heartbeat()) {
 			q.reconcile(ctx)
 		}
 	})
-	for seen := map[string]time.Time{}; ctx.Err() == nil; {
+	var seen map[string]time.Time
+	for ctx.Err() == nil {
 		var err error
 		seen, err = q.pickUp(ctx, seen)
-		q.complain(ctx, "picking up sessions", errors.Join(err, q.requeue(ctx)))
+		q.logFailure(ctx, "picking up sessions", errors.Join(err, q.requeue(ctx)))
 		select {
 		case <-q.wake:
 		case <-time.After(pickUpEvery):
@@ -52,7 +55,7 @@ func (q *Queue) Run(ctx context.Context) error {
 
 func (q *Queue) heartbeat() time.Duration { return time.Duration(q.client.Config().Heartbeat) }
 
-func (q *Queue) complain(ctx context.Context, doing string, err error) {
+func (q *Queue) logFailure(ctx context.Context, doing string, err error) {
 	if err != nil && ctx.Err() == nil {
 		q.Log.Warn(doing+" failed", "error", err)
 	}
@@ -60,7 +63,7 @@ func (q *Queue) complain(ctx context.Context, doing string, err error) {
 
 func (q *Queue) reconcile(ctx context.Context) {
 	done, err := q.client.Reconcile(ctx)
-	q.complain(ctx, "reconciling", err)
+	q.logFailure(ctx, "reconciling", err)
 	for _, result := range done.Sessions {
 		if !result.EndedAt.IsZero() {
 			q.ended(result)
@@ -76,28 +79,27 @@ func (q *Queue) reconcile(ctx context.Context) {
 
 // ended tells of a session once and on one node, however many were following it.
 func (q *Queue) ended(result contract.Result) {
-	if _, told := q.counted.LoadOrStore(result.SessionID, time.Now()); !told && (result.Node == "" || result.Node == q.client.Node()) {
+	_, told := q.counted.LoadOrStore(result.SessionID, time.Now())
+	if !told && (result.Node == "" || result.Node == q.client.Node()) {
 		q.Ended(result)
 	}
 }
 
 // pickUp drives the sent sessions that nobody does. It returns since when it has seen those that it left.
 func (q *Queue) pickUp(ctx context.Context, seen map[string]time.Time) (map[string]time.Time, error) {
-	strays, err := q.client.ListUnclaimed(ctx)
+	unclaimed, err := q.client.ListUnclaimed(ctx)
 	left := map[string]time.Time{}
-	for _, stray := range strays {
-		id := stray.SessionID
+	for _, result := range unclaimed {
+		id := result.SessionID
 		// Another node's claim is free between its attempts and while it restarts, and its tab is worth keeping.
-		if stray.Node != q.client.Node() {
-			if left[id] = seen[id]; left[id].IsZero() {
-				left[id] = time.Now()
-			}
-			if time.Since(left[id]) < q.heartbeat() || !slices.Contains(q.Vendors, stray.Vendor) {
+		if result.Node != q.client.Node() {
+			left[id] = cmp.Or(seen[id], time.Now())
+			if time.Since(left[id]) < q.heartbeat() || !slices.Contains(q.Vendors, result.Vendor) {
 				continue
 			}
 		}
 		if _, already := q.driving.LoadOrStore(id, true); !already {
-			q.Log.Info("picking up a session", "session", id, "state", stray.State, "node", stray.Node)
+			q.Log.Info("picking up a session", "session", id, "state", result.State, "node", result.Node)
 			q.tasks.Go(func() { q.drive(ctx, id) })
 		}
 	}
@@ -143,11 +145,11 @@ func (q *Queue) orphaned(ctx context.Context, j runningJob) bool {
 	switch {
 	case j.owner == q.river.ID():
 		return false
-	case strings.HasPrefix(j.owner, q.node()):
+	case strings.HasPrefix(j.owner, q.idPrefix()):
 		return true // A node runs one service at a time.
 	case time.Since(*j.AttemptedAt) < jobGrace*q.heartbeat():
 		return false
 	}
-	attended, err := q.client.HasLiveClaim(ctx, j.SessionID)
-	return !attended && (err == nil || ledger.Is(err, ledger.SessionNotFound))
+	claimed, err := q.client.HasLiveClaim(ctx, j.SessionID)
+	return !claimed && (err == nil || ledger.Is(err, ledger.SessionNotFound))
 }

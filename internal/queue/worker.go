@@ -45,17 +45,19 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	id := j.Args.SessionID
 	result := w.client.Show(ctx, id)
 	if result.State == session.Queued {
-		waitWhile(ctx, turnTime, func() bool { return w.behind(ctx, j.JobRow) })
+		waitWhile(ctx, turnTime, func() bool { return w.hasEarlierUnsent(ctx, j.JobRow) })
 	} else if result.Unsent {
 		w.ended(result) // It was stopped while it waited.
 	}
 	for result.State == session.Queued && ctx.Err() == nil {
-		if result = w.drive(ctx, id); result.State != session.Queued || result.Error == nil {
+		result = w.drive(ctx, id)
+		if result.State != session.Queued || result.Error == nil {
 			continue
 		}
 		pause(ctx, firstPause)
 		// Alone, a node waits out a hold or an outage here, which keeps the order. In a fleet another node may fare better.
-		if held := !result.Error.HeldUntil.IsZero(); ctx.Err() == nil && (w.fleet || (!held && result.Error.Code != ledger.Unreachable)) {
+		held := !result.Error.HeldUntil.IsZero()
+		if ctx.Err() == nil && (w.fleet || (!held && result.Error.Code != ledger.Unreachable)) {
 			return river.JobSnooze(firstPause)
 		}
 	}
@@ -69,8 +71,8 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	return nil
 }
 
-// behind restores the order of jobs that River started together: it reports whether an earlier one has yet to be sent.
-func (q *Queue) behind(ctx context.Context, j *rivertype.JobRow) bool {
+// hasEarlierUnsent restores the order of jobs that River started together: it reports whether an earlier one has yet to be sent.
+func (q *Queue) hasEarlierUnsent(ctx context.Context, j *rivertype.JobRow) bool {
 	running, _ := q.running(ctx, j.Queue) // The order is not worth holding a job for.
 	for _, other := range running {
 		if other.ID < j.ID && other.owner == q.river.ID() && q.client.Show(ctx, other.SessionID).State == session.Queued {
@@ -84,7 +86,8 @@ func (q *Queue) behind(ctx context.Context, j *rivertype.JobRow) bool {
 func (q *Queue) drive(ctx context.Context, id string) contract.Result {
 	q.driving.Store(id, true)
 	defer q.driving.Delete(id)
-	for wait, reopens := firstPause, 0; ; wait = min(2*wait, lastPause) {
+	reopens := 0
+	for wait := firstPause; ; wait = min(2*wait, lastPause) {
 		result := q.attempt(ctx, id, contract.Options{Navigate: reopens < maxReopens})
 		if !result.EndedAt.IsZero() {
 			q.ended(result)
@@ -106,10 +109,11 @@ func (q *Queue) drive(ctx context.Context, id string) contract.Result {
 func (q *Queue) attempt(ctx context.Context, id string, options contract.Options) contract.Result {
 	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() {
+	stop := context.AfterFunc(ctx, func() {
 		waitWhile(work, drainTime, func() bool { return q.client.Show(work, id).State == session.Submitting })
 		cancel()
-	})()
+	})
+	defer stop()
 	return q.client.Drive(work, id, options)
 }
 
@@ -122,8 +126,9 @@ func pause(ctx context.Context, length time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-func waitWhile(ctx context.Context, limit time.Duration, holds func() bool) {
-	for end := time.Now().Add(limit); ctx.Err() == nil && time.Now().Before(end) && holds(); {
+func waitWhile(ctx context.Context, limit time.Duration, condition func() bool) {
+	end := time.Now().Add(limit)
+	for ctx.Err() == nil && time.Now().Before(end) && condition() {
 		pause(ctx, lookEvery)
 	}
 }

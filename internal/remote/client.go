@@ -5,6 +5,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,7 +34,8 @@ type Client struct {
 
 // Parse takes a service's URL, or its host and port.
 func Parse(address string) (*url.URL, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	base, err := url.Parse(strings.TrimRight(address, "/"))
@@ -45,8 +47,8 @@ func Parse(address string) (*url.URL, error) {
 
 // New connects to nothing yet.
 func New(local *engine.Engine, base *url.URL, token string) *Client {
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{local: local, base: base, token: token, http: &http.Client{CheckRedirect: stay}}
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{local: local, base: base, token: token, http: &http.Client{CheckRedirect: noRedirects}}
 }
 
 func sessionPath(id string, more ...string) string {
@@ -61,13 +63,13 @@ func sessionPath(id string, more ...string) string {
 	return path
 }
 
-// lively puts off a deadline with each read.
-type lively struct {
+// deadlineReader puts off a deadline with each read.
+type deadlineReader struct {
 	io.Reader
 	timer *time.Timer
 }
 
-func (l lively) Read(p []byte) (int, error) {
+func (l deadlineReader) Read(p []byte) (int, error) {
 	l.timer.Reset(silenceTime)
 	return l.Reader.Read(p)
 }
@@ -87,7 +89,8 @@ func (c *Client) exchange(ctx context.Context, method, path string, header http.
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	if len(body) > 0 {
-		request.Body, request.ContentLength = io.NopCloser(lively{bytes.NewReader(body), timer}), int64(len(body))
+		request.Body = io.NopCloser(deadlineReader{bytes.NewReader(body), timer})
+		request.ContentLength = int64(len(body))
 		request.Header.Set("Content-Type", "application/json")
 	}
 	// A refusal then comes before a large upload, rather than cut it off.
@@ -99,7 +102,7 @@ func (c *Client) exchange(ctx context.Context, method, path string, header http.
 		return c.unreachable(ctx, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
-	content := lively{response.Body, timer}
+	content := deadlineReader{response.Body, timer}
 	if response.StatusCode/100 == 2 {
 		return read(content)
 	}
@@ -122,7 +125,8 @@ func (r refusal) Unwrap() error { return r.Result.Error }
 func (c *Client) unreachable(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return ledger.Fail(ledger.ServerUnreachable, "the service at %s cannot be reached: %w", c.base, err)
@@ -144,7 +148,8 @@ func (c *Client) result(ctx context.Context, method, path string, request any) c
 	}
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return refused.Result
-	} else if err != nil {
+	}
+	if err != nil {
 		return contract.Failure(err)
 	}
 	return result
@@ -153,17 +158,15 @@ func (c *Client) result(ctx context.Context, method, path string, request any) c
 // persist repeats a call while the service cannot be reached, for long enough to ride out a restart.
 func (c *Client) persist(ctx context.Context, options contract.Options, call func() error) error {
 	const retryPause = 500 * time.Millisecond
-	patience := options.UnverifiedAfter
-	if patience == 0 {
-		patience = time.Duration(c.local.Config().UnverifiedAfter)
-	}
 	err := call()
-	for end := time.Now().Add(patience); ledger.Is(err, ledger.ServerUnreachable) && time.Now().Before(end); err = call() {
+	end := time.Now().Add(cmp.Or(options.UnverifiedAfter, time.Duration(c.local.Config().UnverifiedAfter)))
+	for ledger.Is(err, ledger.ServerUnreachable) && time.Now().Before(end) {
 		select {
 		case <-time.After(retryPause):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		err = call()
 	}
 	return err
 }

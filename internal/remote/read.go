@@ -58,7 +58,10 @@ func (c *Client) Events(ctx context.Context, id string) (events []session.Event,
 // Watch is Poll that also passes on each of the session's events, from its first.
 func (c *Client) Watch(ctx context.Context, id string, options contract.Options, each func(session.Event)) contract.Result {
 	var after int64
-	pass := func(event session.Event) { each(event); after = event.Seq }
+	pass := func(event session.Event) {
+		each(event)
+		after = event.Seq
+	}
 	following, stop := context.WithCancel(ctx)
 	followed := make(chan struct{})
 	go func() {

@@ -38,7 +38,9 @@ func (c *Client) handOver(ctx context.Context, path string, request any, options
 	if err := options.Check(); err != nil {
 		return contract.Failure(err)
 	}
-	return c.receive(ctx, c.await(ctx, c.result(ctx, http.MethodPost, path, request), options, session.State.Final), options)
+	result := c.result(ctx, http.MethodPost, path, request)
+	result = c.await(ctx, result, options, session.State.Final)
+	return c.receive(ctx, result, options)
 }
 
 func (c *Client) await(ctx context.Context, result contract.Result, options contract.Options, goal func(session.State) bool) contract.Result {
@@ -54,7 +56,7 @@ func (c *Client) await(ctx context.Context, result contract.Result, options cont
 			left = max(time.Until(result.Deadline)+grace, grace-time.Since(began))
 		}
 		if left <= 0 {
-			return result.Failed(c.pickUp(notYet(result)))
+			return result.Failed(c.withPollHint(whyWaitEnded(result)))
 		}
 		var latest contract.Result
 		err := c.persist(ctx, options, func() error {
@@ -66,9 +68,9 @@ func (c *Client) await(ctx context.Context, result contract.Result, options cont
 		})
 		switch {
 		case ctx.Err() != nil:
-			return result.Failed(c.pickUp(ledger.Fail(ledger.Interrupted, "interrupted; the service goes on with the session")))
+			return result.Failed(c.withPollHint(ledger.Fail(ledger.Interrupted, "interrupted; the service goes on with the session")))
 		case ledger.Is(err, ledger.ServerUnreachable):
-			return result.Failed(c.pickUp(ledger.Fail(ledger.LivenessUnknown, "cannot tell how the session stands: %w", err)))
+			return result.Failed(c.withPollHint(ledger.Fail(ledger.LivenessUnknown, "cannot tell how the session stands: %w", err)))
 		case err != nil:
 			return result.Failed(err)
 		}
@@ -77,24 +79,20 @@ func (c *Client) await(ctx context.Context, result contract.Result, options cont
 	return result
 }
 
-// notYet names the end of a wait by what the service last recorded.
-func notYet(result contract.Result) *ledger.Error {
+// whyWaitEnded names the end of a wait by what the service last recorded.
+func whyWaitEnded(result contract.Result) error {
 	doubt := slices.IndexFunc(result.Observations, func(entry ledger.Entry) bool {
 		return entry.Code == ledger.LivenessUnverified && time.Since(entry.Last) < freshDoubt
 	})
-	switch {
-	case result.State == session.Queued:
-		return ledger.Fail(ledger.PollTimeout, "the prompt is still waiting for its turn")
-	case doubt >= 0:
+	if doubt >= 0 && result.State != session.Queued {
 		return ledger.Fail(ledger.LivenessUnknown, "the service cannot tell whether the tab is still open: %s", result.Observations[doubt].Detail)
-	case result.State == session.Submitting:
-		return ledger.Fail(ledger.CommitUnverified, "the prompt may have gone out, but it has not been seen in the conversation")
 	}
-	return ledger.Fail(ledger.PollTimeout, "the answer is not finished yet")
+	return contract.WaitEnded(result.State)
 }
 
-func (c *Client) pickUp(failure *ledger.Error) error {
-	return failure.Hint("Do not send it again. Pick it up: webai poll --server %s --session ID", c.base)
+// withPollHint tells how to go on with the session.
+func (c *Client) withPollHint(err error) error {
+	return ledger.ErrorOf(err, ledger.Internal).Hint("Do not send it again. Pick it up: webai poll --server %s --session ID", c.base)
 }
 
 // receive downloads a result's artifacts.
