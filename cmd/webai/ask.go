@@ -66,7 +66,7 @@ type (
 )
 
 func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, several bool)) (err error) {
-	if q.Request.Prompt, err = q.prompt.read(ctx, args); err != nil {
+	if q.Request.Prompt, err = q.prompt.read(ctx, args, q.Request.Encoding); err != nil {
 		return err
 	}
 	if q.DryRun {

@@ -31,7 +31,7 @@ Run again with the same --out, it sends only what never went out.`,
 			if err != nil {
 				return err
 			}
-			text, err := readText(ctx, args[0], maxBatch)
+			text, err := readText(ctx, args[0], values.Request.Encoding, maxBatch)
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ func (p *promptFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&p.files, "prompt-file", nil, "read the prompt from this `file`")
 }
 
-func (p *promptFlags) read(ctx context.Context, args []string) (string, error) {
+func (p *promptFlags) read(ctx context.Context, args []string, encoding string) (string, error) {
 	texts, files := append(p.texts, args...), p.files
 	if len(args) == 1 && args[0] == "-" {
 		texts, files = p.texts, append(files, "-")
@@ -33,15 +33,18 @@ func (p *promptFlags) read(ctx context.Context, args []string) (string, error) {
 	case len(texts) == 1:
 		return texts[0], nil
 	case len(files) == 1:
-		return readText(ctx, files[0], contract.MaxPrompt)
+		return readText(ctx, files[0], encoding, contract.MaxPrompt)
 	case isTerminal(os.Stdin):
 		return "", ledger.Fail(ledger.PromptMissing, "no prompt was given")
 	}
-	return readText(ctx, "-", contract.MaxPrompt)
+	return readText(ctx, "-", encoding, contract.MaxPrompt)
 }
 
 // readText reads a file as people save them, or stdin for "-". A pipe that never ends does not outlast ctx.
-func readText(ctx context.Context, path string, limit int) (string, error) {
+func readText(ctx context.Context, path, encoding string, limit int) (string, error) {
+	if err := textfile.Encoding(encoding).Check(); err != nil {
+		return "", ledger.Fail(ledger.Invalid, "--encoding: %w", err)
+	}
 	var text string
 	done := make(chan error, 1)
 	go func() {
@@ -53,10 +56,13 @@ func readText(ctx context.Context, path string, limit int) (string, error) {
 			}
 			defer file.Close()
 		}
-		text, err = textfile.Read(file, limit)
+		text, err = textfile.Encoding(encoding).Read(file, limit)
 		done <- err
 	}()
-	name := map[bool]string{true: "stdin", false: path}[path == "-"]
+	name := path
+	if path == "-" {
+		name = "stdin"
+	}
 	select {
 	case err := <-done:
 		if errors.Is(err, textfile.ErrTooLarge) {

@@ -22,6 +22,7 @@ import (
 //	exit N ARGS...   run webai, which must exit with N
 //	field NAME VAR   set VAR from the JSON object on stdout
 //	link up|down     mend or cut the way to Chrome
+//	write FILE TEXT  write a file, with TEXT's Go escapes as bytes
 //
 // A prompt that begins with "Say " is answered at once with the rest.
 func TestScripts(t *testing.T) {
@@ -35,7 +36,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"site": startSite, "answer": finishReply, "exit": expectExit, "field": readField, "link": setLink,
+			"site": startSite, "answer": finishReply, "exit": expectExit, "field": readField, "link": setLink, "write": writeBytes,
 		},
 	})
 }
@@ -47,6 +48,12 @@ type scriptWorld struct {
 }
 
 func worldOf(ts *testscript.TestScript) *scriptWorld { return ts.Value("world").(*scriptWorld) }
+
+func writeBytes(ts *testscript.TestScript, _ bool, args []string) {
+	data, err := strconv.Unquote(`"` + args[1] + `"`)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(data), 0o600))
+}
 
 func startSite(ts *testscript.TestScript, _ bool, _ []string) {
 	w := worldOf(ts)
