@@ -69,11 +69,11 @@ func parseLine(b contract.Batch, row string, firstJSON int) (own, merged option.
 	if err := cmp.Or(ownErr, err); err != nil {
 		return own, merged, ledger.Fail(ledger.Invalid, "%w", err).Hint("%s Use %s.", form, strings.Join(option.Line.Names(), ", "))
 	}
-	own.Request.Prompt, err = readPrompt(b.Dir, own)
+	own.Request.Prompt, err = readPrompt(b.Dir, own, textfile.Encoding(merged.Request.Encoding))
 	return own, merged, err
 }
 
-func readPrompt(dir string, own option.Values) (string, error) {
+func readPrompt(dir string, own option.Values, encoding textfile.Encoding) (string, error) {
 	switch {
 	case own.PromptFile == "" && strings.TrimSpace(own.Request.Prompt) == "":
 		return "", ledger.Fail(ledger.PromptMissing, "it has no prompt").Hint(`Give it "prompt" or "promptFile".`)
@@ -87,7 +87,7 @@ func readPrompt(dir string, own option.Values) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	prompt, err := textfile.Read(file, contract.MaxPrompt)
+	prompt, err := encoding.Read(file, contract.MaxPrompt)
 	if err != nil {
 		return "", ledger.Fail(ledger.Invalid, "%s: %w", own.PromptFile, err)
 	}

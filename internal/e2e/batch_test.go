@@ -99,7 +99,9 @@ func TestBatchWaitsOutALimitAndKeepsTheGap(t *testing.T) {
 	ctx, cancel := context.WithCancel(w.Ctx)
 	defer cancel()
 	paced := webai.Batch{Text: "one\ntwo", Options: batch.Options, OnResult: func(webai.BatchResult) { time.AfterFunc(time.Second, cancel) }}
-	results, err := paced.Run(ctx, w.Client(func(c *webai.Config) { c.SendGap = webai.Duration(time.Hour) }))
+	// The wrapper hides all of the client but what a batch needs.
+	wrapped := struct{ webai.Asker }{w.Client(func(c *webai.Config) { c.SendGap = webai.Duration(time.Hour) })}
+	results, err := paced.Run(ctx, wrapped)
 	if err != nil || results[0].OK == results[1].OK || len(w.Site.Prompts()) != 2 {
 		t.Errorf("within the gap, want one of two lines sent; got %+v, %v", results, err)
 	}

@@ -5,23 +5,16 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"reflect"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/batch"
 	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
 
-// order is one session to be queued.
-type order struct {
-	request contract.Request
-	options contract.Options
-	index   int // of its request in a batch
-}
-
-// ordersOf gives one order for each site that a prompt names.
-func ordersOf(prompt option.Values, index int) (orders []order, err error) {
+// itemsOf gives one item for each site that a prompt names.
+func itemsOf(prompt option.Values, index int) (items []batch.Item, err error) {
 	request := prompt.Request
 	for _, upload := range request.Uploads {
 		if upload.Name == "" || upload.Data == nil {
@@ -35,13 +28,13 @@ func ordersOf(prompt option.Values, index int) (orders []order, err error) {
 	}
 	vendors := option.SplitVendors(request.Vendor)
 	if vendors == nil {
-		return []order{{request, prompt.Options, index}}, nil
+		return []batch.Item{{Place: index, Request: request, Options: prompt.Options}}, nil
 	}
 	all, err := option.PerVendor(vendors, request, prompt.Options)
 	for _, one := range all {
-		orders = append(orders, order{one.Request, one.Options, index})
+		items = append(items, batch.Item{Place: index, Request: one.Request, Options: one.Options})
 	}
-	return orders, err
+	return items, err
 }
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
@@ -54,14 +47,14 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
 	if key != "" && key != prompt.Request.IdempotencyKey {
 		return badRequest("the header and the body give different idempotency keys")
 	}
-	orders, err := ordersOf(prompt, 0)
+	items, err := itemsOf(prompt, 0)
 	if err != nil {
 		return err
 	}
-	if len(orders) > 1 {
-		return s.submitAll(r.Context(), w, orders, func(_ int, err error) error { return err })
+	if len(items) > 1 {
+		return s.submitAll(r.Context(), w, items, func(_ int, err error) error { return err })
 	}
-	result := s.queue.Submit(r.Context(), orders[0].request, orders[0].options)
+	result := s.queue.Submit(r.Context(), items[0].Request, items[0].Options)
 	if result.SessionID != "" {
 		w.Header().Set("Location", "/v1/sessions/"+result.SessionID)
 	}
@@ -70,11 +63,11 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
-	var batch api.Batch
-	if err := readJSON(w, r, &batch); err != nil {
+	var body api.Batch
+	if err := readJSON(w, r, &body); err != nil {
 		return err
 	}
-	if len(batch.Requests) == 0 {
+	if len(body.Requests) == 0 {
 		return badRequest("the batch has no requests")
 	}
 	blame := func(index int, err error) error {
@@ -82,46 +75,34 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 		failure.Message = fmt.Sprintf("requests[%d]: %s", index, failure.Message)
 		return failure
 	}
-	var orders []order
-	for index, text := range batch.Requests {
+	var items []batch.Item
+	for index, text := range body.Requests {
 		prompt, err := decodeForm(string(text), option.HTTPPrompt)
 		if err != nil {
 			return blame(index, err)
 		}
-		if key := r.Header.Get("Idempotency-Key"); key != "" && prompt.Request.IdempotencyKey == "" {
-			prompt.Request.IdempotencyKey = fmt.Sprintf("%s/%d", key, index)
-		}
-		more, err := ordersOf(prompt, index)
+		prompt.Request.IdempotencyKey = cmp.Or(prompt.Request.IdempotencyKey, batch.SubKey(r.Header.Get("Idempotency-Key"), index))
+		more, err := itemsOf(prompt, index)
 		if err != nil {
 			return blame(index, err)
 		}
-		orders = append(orders, more...)
+		items = append(items, more...)
 	}
-	return s.submitAll(r.Context(), w, orders, blame)
+	return s.submitAll(r.Context(), w, items, blame)
 }
 
-// submitAll queues none of the orders unless all are valid and fit.
-func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, orders []order, blame func(int, error) error) error {
-	fresh := 0
-	byKey := map[string]order{}
-	for _, o := range orders {
-		vendor, repeat, err := s.client.Vet(ctx, o.request, o.options)
-		if err == nil {
-			err = s.queue.Serves(vendor)
-		}
-		first, twice := byKey[o.request.IdempotencyKey]
-		if err == nil && twice && !reflect.DeepEqual(first.request, o.request) {
-			err = ledger.Fail(ledger.IdempotencyConflict, "its idempotency key is also that of requests[%d]", first.index)
-		}
+// submitAll queues none of the items unless all are valid and fit.
+func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, items []batch.Item, blame func(int, error) error) error {
+	vet := func(item batch.Item) (bool, error) {
+		vendor, repeat, err := s.client.Vet(ctx, item.Request, item.Options)
 		if err != nil {
-			return blame(o.index, err)
+			return false, err
 		}
-		if !repeat && !twice {
-			fresh++
-		}
-		if o.request.IdempotencyKey != "" {
-			byKey[o.request.IdempotencyKey] = o
-		}
+		return repeat, s.queue.Serves(vendor)
+	}
+	fresh, err := batch.Check(ctx, items, vet, blame)
+	if err != nil {
+		return err
 	}
 	if fresh > s.config.MaxQueue {
 		return ledger.Fail(ledger.TooLarge, "%d prompts can never fit in a queue of %d", fresh, s.config.MaxQueue).Hint("Send them in parts, or raise --max-queue.")
@@ -130,8 +111,8 @@ func (s *Server) submitAll(ctx context.Context, w http.ResponseWriter, orders []
 		return err
 	}
 	all := api.Results{OK: true}
-	for _, o := range orders {
-		result := s.queue.Submit(ctx, o.request, o.options)
+	for _, item := range items {
+		result := s.queue.Submit(ctx, item.Request, item.Options)
 		all.OK = all.OK && result.OK
 		all.Results = append(all.Results, result)
 	}

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/batch"
 	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
@@ -17,41 +17,27 @@ import (
 // maxBatch keeps the call short, and its result small enough for an agent to read.
 const maxBatch = 100
 
-// batchRequests keys each prompt by its content and not its place, so that a batch may be repeated with prompts added or removed.
-func batchRequests(a option.Values) ([]contract.Request, error) {
-	if len(a.Prompts) == 0 || len(a.Prompts) > maxBatch {
-		return nil, ledger.Fail(ledger.Invalid, "a batch has 1 to %d prompts, and this one has %d", maxBatch, len(a.Prompts)).Hint("Hand over more in several calls.")
-	}
-	requests, seen := make([]contract.Request, len(a.Prompts)), map[string]int{}
-	for at, prompt := range a.Prompts {
-		seen[prompt]++
-		q := a.Request
-		q.Prompt = prompt
-		identity := fmt.Appendf(nil, "%q %d", []string{q.IdempotencyKey, prompt, q.Vendor, q.Model, q.Effort, q.Tool, q.URL}, seen[prompt])
-		requests[at] = q
-		requests[at].IdempotencyKey = fmt.Sprintf("mcp-batch/%x", sha256.Sum256(identity))
-	}
-	return requests, nil
-}
-
 func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a option.Values) *mcp.CallToolResult {
-	requests, err := batchRequests(a)
-	if err != nil {
+	if len(a.Prompts) == 0 || len(a.Prompts) > maxBatch {
+		err := ledger.Fail(ledger.Invalid, "a batch has 1 to %d prompts, and this one has %d", maxBatch, len(a.Prompts)).Hint("Hand over more in several calls.")
 		return s.reply(call, contract.Failure(err), "")
 	}
-	for at, request := range requests {
-		if _, _, err := s.client.Vet(ctx, request, a.Options); err != nil {
-			cause := ledger.ErrorOf(err, ledger.Invalid)
-			return s.reply(call, contract.Failure(ledger.Fail(cause.Code, "prompt %d: %w; nothing was sent", at+1, err).Hint("%s", cause.RetryHint)), "")
-		}
+	items := batch.OfPrompts(a.Prompts, a.Request, a.Options)
+	vet := func(item batch.Item) (bool, error) {
+		_, repeat, err := s.client.Vet(ctx, item.Request, item.Options)
+		return repeat, err
+	}
+	if _, err := batch.Check(ctx, items, vet, batch.Blame("prompt")); err != nil {
+		return s.reply(call, contract.Failure(err), "")
 	}
 	var taken []contract.Result
-	for at, request := range requests {
-		result := s.jobs.Submit(ctx, request, a.Options)
+	for _, item := range items {
+		result := batch.Submit(ctx, item, s.jobs.Submit)
 		if result.SessionID == "" {
 			list := listOf(taken)
-			list.OK, list.Error = false, result.Error
-			refusal := fmt.Sprintf("Prompt %d and those after it were not taken. Repeating this call is safe.", at+1)
+			list.OK = false
+			list.Error = result.Error
+			refusal := fmt.Sprintf("Prompt %d and those after it were not taken. Repeating this call is safe.", item.Place)
 			return toolResult(list, strings.Join(append(list.lines(), refusal, describe(result)), "\n"), true)
 		}
 		taken = append(taken, result)

@@ -23,7 +23,7 @@ func (s *server) addTools(protocol *mcp.Server) {
 		Name: "ask", Title: "Ask a chat site", Annotations: sends,
 		Description: "Send a prompt to a chat site in the user's browser, and return the answer. If it is not ready within wait, the result names the poll call to make. Do not ask again.",
 	})
-	s.addForm(protocol, option.MCPAsk, s.asker(wasSent), &mcp.Tool{
+	s.addForm(protocol, option.MCPAsk, s.asker(session.State.PastSubmit), &mcp.Tool{
 		Name: "send", Title: "Send a prompt", Annotations: sends,
 		Description: "Send a prompt, and return its session id once the site has taken it. The answer is saved in the background; get it with poll.",
 	})

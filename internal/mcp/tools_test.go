@@ -192,6 +192,23 @@ func testTools(t *testing.T, w *testworld.World, h *host) {
 		}
 	})
 
+	t.Run("a repeated batch sends what a usage limit refused, once", func(t *testing.T) {
+		w.Site.Auto(func(reply *fixtures.Reply) { reply.Finish("At last.") })
+		defer w.Site.Auto(nil)
+		with := arguments{"prompts": []string{"Limited"}}
+		before := len(w.Site.Prompts())
+		w.Site.Set(func(o *fixtures.Options) { o.Limited = true })
+		refused := h.follow(t, h.call(t, "batch", with), "poll")
+		w.Site.Set(func(o *fixtures.Options) { o.Limited = false })
+		refused.wantError(t, "provider.rate-limited")
+		for range 2 {
+			h.follow(t, h.call(t, "batch", with), "poll").wantAnswer(t, "At last.")
+		}
+		if sent := len(w.Site.Prompts()) - before; sent != 1 {
+			t.Errorf("the site took the prompt %d times", sent)
+		}
+	})
+
 	t.Run("bad input", func(t *testing.T) {
 		h.call(t, "ask", arguments{"prompt": " "}).wantError(t, "input.prompt-missing")
 		h.call(t, "ask", arguments{"prompt": "Hi", "vendor": "nobody"}).wantError(t, "input.invalid")

@@ -27,15 +27,6 @@ type waiting struct {
 	options contract.Options
 }
 
-func deadline(wait *contract.Duration) time.Time {
-	if wait == nil {
-		return time.Now().Add(defaultWait)
-	}
-	return time.Now().Add(time.Duration(*wait))
-}
-
-func wasSent(state session.State) bool { return state != session.Queued && state != session.Submitting }
-
 // wait returns the session once it has reached the goal, or as it stands when the time is up.
 func (s *server) wait(ctx context.Context, now contract.Result, w waiting) contract.Result {
 	if now.SessionID == "" {

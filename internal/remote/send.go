@@ -24,8 +24,6 @@ import (
 // maxUploads keeps a mistaken --file from filling the memory; the service's own limit is usually lower.
 const maxUploads = 1 << 30
 
-func wasSent(state session.State) bool { return state != session.Queued && state != session.Submitting }
-
 // Send queues a prompt, and returns once the site has accepted it.
 func (c *Client) Send(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
 	return only(c.SendAll(ctx, nil, request, options))
@@ -48,7 +46,7 @@ func (c *Client) SendAll(ctx context.Context, vendors []string, request contract
 	if options.Out != "" || options.OutputImage != "" {
 		return nil, ledger.Fail(ledger.Invalid, "the service cannot keep a path of this machine with the session").Hint("Give --out or --output-image to poll, or use query.")
 	}
-	return c.ask(ctx, vendors, request, options, wasSent)
+	return c.ask(ctx, vendors, request, options, session.State.PastSubmit)
 }
 
 // QueryAll is Query to several sites.
@@ -75,7 +73,7 @@ func (c *Client) ask(ctx context.Context, vendors []string, request contract.Req
 		all.Go(func() {
 			sending := options
 			sending.Wait, sending.Once = 0, false // The wait is for the answer, and starts with the send.
-			result := c.await(ctx, results[at], sending, wasSent)
+			result := c.await(ctx, results[at], sending, session.State.PastSubmit)
 			if result.OK {
 				result = c.await(ctx, result, options, goal)
 			}
