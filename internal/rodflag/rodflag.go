@@ -1,4 +1,4 @@
-// Package rodflag, when imported, keeps rod from reading the program's arguments.
+// Package rodflag is imported to keep rod from reading the program's arguments.
 // rod does so as it is initialised, and panics on one like "-rod=x", even if that is a prompt.
 package rodflag
 
