@@ -161,7 +161,7 @@ func TestBatchKnowsALineAgain(t *testing.T) {
 
 func TestBatchKeepsItsAnswersOutOfTheContext(t *testing.T) {
 	dir, asker := t.TempDir(), &scriptedAsker{}
-	if err := os.CopyFS(dir, os.DirFS("contrib")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../../contrib")); err != nil {
 		t.Fatal(err)
 	}
 	runScripted(t, webai.Batch{Text: `{"prompt": "a", "context": "."}`, Dir: dir, Options: webai.Options{Out: filepath.Join(dir, "systemd")}}, asker)
