@@ -138,9 +138,9 @@ func FuzzNoRequestNamesAPath(f *testing.F) {
 		if err != nil {
 			return
 		}
-		orders, _ := ordersOf(prompt, 0)
-		for _, o := range orders {
-			if q := o.request; len(q.Files)+len(q.Context) > 0 || q.Dir+o.options.Out+o.options.OutputImage != "" || o.options.Check() != nil {
+		items, _ := itemsOf(prompt, 0)
+		for _, o := range items {
+			if q := o.Request; len(q.Files)+len(q.Context) > 0 || q.Dir+o.Options.Out+o.Options.OutputImage != "" || o.Options.Check() != nil {
 				t.Errorf("%s gives %+v", body, o)
 			}
 		}
