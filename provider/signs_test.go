@@ -174,6 +174,7 @@ func TestSigns(t *testing.T) {
 			check("at first")
 			if tc.stopped {
 				c.must(c.user.Navigate(c.ctx, c.tab, c.profile.Home))
+				c.page.world.Forget()
 				check("after a reload")
 			}
 		})
