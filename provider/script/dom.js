@@ -138,9 +138,10 @@ let wasFrozen = false;
  * @param {() => T} probe
  * @param {number} ms
  * @param {number} [tick] also probes this often, for what changes without a mutation
+ * @param {number} [maxRest] the longest rest between probes; 0 misses no change, however brief
  * @returns {Promise<T | undefined>}
  */
-function until(probe, ms, tick = 250) {
+function until(probe, ms, tick = 250, maxRest = 500) {
   return new Promise((resolve, reject) => {
     let rest = 0;
     let notBefore = 0;
@@ -171,7 +172,7 @@ function until(probe, ms, tick = 250) {
         settle(() => reject(error));
       }
       // Resting four times as long as the look took keeps a huge page responsive.
-      notBefore = performance.now() + Math.min(4 * (performance.now() - started), 500);
+      notBefore = performance.now() + Math.min(4 * (performance.now() - started), maxRest);
     }
     function changed() {
       if (rest) return;

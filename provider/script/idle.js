@@ -24,7 +24,8 @@ function noteBusy(note) {
  */
 function witnessBusy(layout) {
   noteBusy('awaited');
-  const seen = until(() => busyNote() === 'begun' || isBusy(layout), BUSY_WATCH_MS).then((busy) => busy && noteBusy('begun'));
+  // A short answer keeps the page busy for less than a frame, so no change is skipped.
+  const seen = until(() => busyNote() === 'begun' || isBusy(layout), BUSY_WATCH_MS, 250, 0).then((busy) => busy && noteBusy('begun'));
   return Promise.race([seen, pause(BUSY_WAIT_MS)]);
 }
 
