@@ -55,6 +55,8 @@ func startGradio(t *testing.T, dir string, m *model) string {
 }
 
 func startDeepChat(_ *testing.T, dir string, m *model) string {
+	// It handles events asynchronously and the end of the body at once, so it can lose those that arrive with the end.
+	m.linger = time.Second
 	m.mux.Handle("GET /dist/", http.FileServer(http.Dir(filepath.Join(dir, "node_modules", "deep-chat"))))
 	m.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, request *http.Request) {
 		http.ServeFile(w, request, "testdata/deep-chat.html")

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"testing"
+	"time"
 )
 
 const completionsPath = "/v1/chat/completions"
@@ -19,6 +20,7 @@ type model struct {
 	url     string
 	mux     *http.ServeMux
 	replies chan *reply
+	linger  time.Duration // between a reply's last event and the end of its body
 }
 
 // reply is an open response to one prompt.
@@ -97,7 +99,11 @@ func (m *model) complete(w http.ResponseWriter, request *http.Request) {
 				panic(http.ErrAbortHandler)
 			}
 			fmt.Fprintf(w, "data: %s\n\n", event)
-			if http.NewResponseController(w).Flush() != nil || event == lastEvent {
+			if http.NewResponseController(w).Flush() != nil {
+				return
+			}
+			if event == lastEvent {
+				time.Sleep(m.linger)
 				return
 			}
 		}
