@@ -90,6 +90,8 @@ async function enter({ site, text, pieceSize }) {
   const want = comparable(text);
   if (await until(() => comparable(textOf(layout, editor)) === want, 700) && editor.isConnected) return -1;
   if (!editor.isConnected) throw new Error('the composer was replaced');
+  // An editor whose style collapses white space turns tabs into spaces. This lets the next attempt keep them.
+  if (getComputedStyle(editor).whiteSpace === 'normal') editor.style.whiteSpace = 'pre-wrap';
   const have = comparable(textOf(layout, editor));
   let same = 0;
   while (same < want.length && want[same] === have[same]) same++;
