@@ -51,7 +51,7 @@ func (a *app) profileCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	var page string
+	var page, encoding string
 	check := &cobra.Command{
 		Use: "check", Short: "Check a site's profile, and read the last answer of a saved page with it", Args: cobra.NoArgs,
 		Example: "  webai profile check --vendor claude --page saved.html",
@@ -71,7 +71,7 @@ func (a *app) profileCommand() *cobra.Command {
 				})
 				return nil
 			}
-			reading, err := client.Doctor().ReadPage(ctx, a.vendor, page, "")
+			reading, err := client.Doctor().ReadPage(ctx, a.vendor, page, encoding)
 			a.reportValue(struct {
 				contract.PageReading
 				Warnings []string `json:"warnings"`
@@ -80,6 +80,7 @@ func (a *app) profileCommand() *cobra.Command {
 		}),
 	}
 	check.Flags().StringVar(&page, "page", "", "a saved page's HTML `file`, or a saved record's .json")
+	check.Flags().StringVar(&encoding, "encoding", "", "read a page that has no BOM in the encoding of this `name`, as in windows-1252 (default utf-8)")
 	return parent("profile", "Show and check the profiles that describe the sites", show, check)
 }
 
