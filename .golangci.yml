@@ -14,109 +14,93 @@ linters:
       # A default must not swallow Unknown.
       default-signifies-exhaustive: false
     depguard:
-      # The import table of the architecture. Each rule lists the packages that
-      # may import its subject; the leaves under internal/ are open to all.
+      # The import table of docs/architecture.md.
       rules:
-        ledger:
-          deny: [{ pkg: github.com/webai-cli/webai/ledger, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/session/**"
-            - "!${config-path}/provider/**"
-            - "!${config-path}/lease/**"
-            - "!${config-path}/recovery/**"
-            - "!${config-path}/finalizer/**"
-            - "!${config-path}/monitor/**"
-            - "!${config-path}/internal/store/**"
-            - "!${config-path}/internal/blob/**"
-            - "!${config-path}/internal/server/**"
-            - "!${config-path}/cmd/webai/**"
-            - "!${config-path}/*.go"
+        ledger-and-cdp:
+          files: ["!$test", "${config-path}/ledger/**", "${config-path}/cdp/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/ledger
+            - pkg: github.com/webai-cli/webai/cdp
+            - pkg: github.com/webai-cli/webai/session
+            - pkg: github.com/webai-cli/webai/provider
+            - pkg: github.com/webai-cli/webai/lease
         session:
-          deny: [{ pkg: github.com/webai-cli/webai/session, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/provider/**"
-            - "!${config-path}/recovery/**"
-            - "!${config-path}/finalizer/**"
-            - "!${config-path}/monitor/**"
-            - "!${config-path}/internal/store/**"
-            - "!${config-path}/internal/server/**"
-            - "!${config-path}/cmd/webai/**"
-            - "!${config-path}/*.go"
-        cdp:
-          deny: [{ pkg: github.com/webai-cli/webai/cdp, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/provider/**"
-            - "!${config-path}/lease/**"
-            - "!${config-path}/recovery/**"
-            - "!${config-path}/finalizer/**"
-            - "!${config-path}/monitor/**"
-            - "!${config-path}/fixtures/**"
-            - "!${config-path}/*.go"
-        provider:
-          deny: [{ pkg: github.com/webai-cli/webai/provider, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/recovery/**"
-            - "!${config-path}/finalizer/**"
-            - "!${config-path}/monitor/**"
-            - "!${config-path}/*.go"
-            - "!${config-path}/provider/**"
+          files: ["!$test", "${config-path}/session/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/cdp
+            - pkg: github.com/webai-cli/webai/provider
+            - pkg: github.com/webai-cli/webai/lease
         lease:
-          deny: [{ pkg: github.com/webai-cli/webai/lease, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/recovery/**"
-            - "!${config-path}/internal/store/**"
-            - "!${config-path}/*.go"
+          files: ["!$test", "${config-path}/lease/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/session
+            - pkg: github.com/webai-cli/webai/provider
+            - pkg: github.com/webai-cli/webai/recovery
+            - pkg: github.com/webai-cli/webai/finalizer
+            - pkg: github.com/webai-cli/webai/monitor
+        provider:
+          files: ["!$test", "${config-path}/provider/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/lease
+            - pkg: github.com/webai-cli/webai/recovery
+            - pkg: github.com/webai-cli/webai/finalizer
+            - pkg: github.com/webai-cli/webai/monitor
+        finalizer-and-monitor:
+          files: ["!$test", "${config-path}/finalizer/**", "${config-path}/monitor/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/lease
+            - pkg: github.com/webai-cli/webai/recovery
+            - pkg: github.com/webai-cli/webai/finalizer
+            - pkg: github.com/webai-cli/webai/monitor
         recovery:
-          deny: [{ pkg: github.com/webai-cli/webai/recovery, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/*.go"
-        finalizer:
-          deny: [{ pkg: github.com/webai-cli/webai/finalizer, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/*.go"
-        monitor:
-          deny: [{ pkg: github.com/webai-cli/webai/monitor, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/*.go"
-        store:
-          deny: [{ pkg: github.com/webai-cli/webai/internal/store, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/*.go"
-            - "!${config-path}/internal/store/**"
-        webai:
-          deny: [{ pkg: github.com/webai-cli/webai$, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/internal/server/**"
-            - "!${config-path}/cmd/webai/**"
-        server:
-          deny: [{ pkg: github.com/webai-cli/webai/internal/server, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/cmd/webai/**"
-            - "!${config-path}/internal/server/**"
+          files: ["!$test", "${config-path}/recovery/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/finalizer
         fixtures:
-          deny: [{ pkg: github.com/webai-cli/webai/fixtures, desc: not in the import table }]
-          files:
-            - "!$test"
-            - "!${config-path}/cmd/webai/**"
-            - "!${config-path}/fixtures/**"
+          files: ["!$test", "${config-path}/fixtures/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/ledger
+            - pkg: github.com/webai-cli/webai/session
+            - pkg: github.com/webai-cli/webai/provider
+            - pkg: github.com/webai-cli/webai/lease
+            - pkg: github.com/webai-cli/webai/recovery
+            - pkg: github.com/webai-cli/webai/finalizer
+            - pkg: github.com/webai-cli/webai/monitor
+        below-the-engine:
+          files: ["!$test", "${config-path}/ledger/**", "${config-path}/cdp/**", "${config-path}/session/**", "${config-path}/provider/**", "${config-path}/lease/**", "${config-path}/recovery/**", "${config-path}/finalizer/**", "${config-path}/monitor/**", "${config-path}/fixtures/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/contract
+            - pkg: github.com/webai-cli/webai/internal/engine
+            - pkg: github.com/webai-cli/webai/internal/store
+            - pkg: github.com/webai-cli/webai/internal/catalog
+            - pkg: github.com/webai-cli/webai/internal/chrome
+        front-ends:
+          files: ["!$test", "${config-path}/cmd/**", "${config-path}/internal/httpapi/**", "${config-path}/internal/mcp/**", "${config-path}/internal/remote/**", "${config-path}/internal/queue/**", "${config-path}/internal/dashboard/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/cdp
+            - pkg: github.com/webai-cli/webai/recovery
+            - pkg: github.com/webai-cli/webai/monitor
+            - pkg: github.com/webai-cli/webai/internal/store
+        only-front-ends-use-front-ends:
+          files: ["!$test", "${config-path}/**", "!${config-path}/cmd/**", "!${config-path}/internal/httpapi/**", "!${config-path}/internal/mcp/**", "!${config-path}/internal/remote/**", "!${config-path}/internal/queue/**", "!${config-path}/internal/dashboard/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai/internal/httpapi
+            - pkg: github.com/webai-cli/webai/internal/mcp
+            - pkg: github.com/webai-cli/webai/internal/remote
+            - pkg: github.com/webai-cli/webai/internal/queue
+            - pkg: github.com/webai-cli/webai/internal/dashboard
+            - pkg: github.com/webai-cli/webai/fixtures
+        the-root-is-for-users:
+          files: ["!$test", "${config-path}/**"]
+          deny:
+            - pkg: github.com/webai-cli/webai$
   exclusions:
     rules:
       - linters: [errcheck]
         text: 'Error return value of `.*\.Close` is not checked'
       # The soak and the developer tools drive the product from outside.
       - linters: [depguard]
-        path: ^internal/(soak|tools|testworld)/
+        path: ^internal/(e2e|tools|testworld)/
     paths: [node_modules]
 
 formatters:

@@ -86,19 +86,19 @@ var mutations = []mutation{
 		"recovery", "TestForcedRecovery",
 	},
 	{
-		"poll's first guard", "tab.go",
-		"w.know(cdp.Unknown, resolution.Cause)", "return nil, recovery.ErrNoURL",
-		".", "TestUnknownHoldsBack/poll_at_its_start",
+		"poll's first guard", "recovery/finder.go",
+		"f.setLiveness(cdp.Unknown, resolution.Cause)", "return nil, ErrNoURL",
+		"internal/e2e", "TestUnknownHoldsBack/poll_at_its_start",
 	},
 	{
-		"poll's page-death guard", "work.go",
-		"w.know(cdp.Unknown, cause)", "w.know(cdp.Gone, cause); w.resolving.Force = true",
-		".", "TestUnknownHoldsBack/poll_when_the_page_dies",
+		"poll's page-death guard", "recovery/finder.go",
+		"f.setLiveness(cdp.Unknown, cause)", "f.setLiveness(cdp.Gone, cause); f.Options.Force = true",
+		"internal/e2e", "TestUnknownHoldsBack/poll_when_the_page_dies",
 	},
 	{
-		"doctor's advice", "examine.go",
+		"doctor's advice", "internal/doctor/session.go",
 		"case v.Liveness == cdp.Unknown:", "case func() bool { v.NeedsRecovery = v.Liveness != cdp.Alive; return false }():",
-		".", "TestUnknownHoldsBack/doctor",
+		"internal/e2e", "TestUnknownHoldsBack/doctor",
 	},
 	{
 		"the CLI's mapper", "cmd/webai/exit.go",
@@ -133,27 +133,27 @@ var mutations = []mutation{
 	{
 		"a nameless conversation's document", "provider/nameless.go",
 		"case look.Since == nil:", "case false:",
-		".", "TestNamelessConversationGoesWithItsDocument",
+		"internal/e2e", "TestNamelessConversationGoesWithItsDocument",
 	},
 	{
 		"recovery leaves a nameless tab alone", "recovery/resolve.go",
 		"if record.Nameless {", "if false {",
-		".", "TestNamelessConversationGoesWithItsDocument",
+		"internal/e2e", "TestNamelessConversationGoesWithItsDocument",
 	},
 	{
 		"the pool keeps a nameless tab", "lease/acquire.go",
 		" || l.Sole }", " }",
-		".", "TestFollowUpStaysInItsDocument",
+		"internal/e2e", "TestFollowUpStaysInItsDocument",
 	},
 	{
 		"a follow-up spares the user's draft", "provider/stay.go",
 		"case look.Draft:", "case false:",
-		".", "TestFollowUpStaysInItsDocument",
+		"internal/e2e", "TestFollowUpStaysInItsDocument",
 	},
 	{
 		"a follow-up loads nothing", "recovery/followup.go",
 		"case s.isCurrent(ctx, held, draft.URL):", "case false:",
-		".", "TestFollowUpStaysInItsDocument",
+		"internal/e2e", "TestFollowUpStaysInItsDocument",
 	},
 	{
 		"the nudge spares a nameless tab", "monitor/stall.go",
