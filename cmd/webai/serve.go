@@ -49,10 +49,10 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&config.Listen, "listen", httpapi.DefaultListen, "the `address` to listen on")
 	flags.BoolVar(&config.Expose, "expose", false, "allow an address that other machines can reach; needs --allow-host")
 	flags.StringSliceVar(&config.AllowHosts, "allow-host", nil, "a `name` or address, besides localhost, by which clients reach the service; may repeat")
-	flags.Var(textFlag{"size", func(text string) error { return (*contract.Size)(&config.MaxBody).UnmarshalText([]byte(text)) }}, "max-body", "limit for a request, with its uploads (default 64MiB)")
+	flags.Var(parsed("size", (*contract.Size)(&config.MaxBody)), "max-body", "limit for a request, with its uploads (default 64MiB)")
 	flags.IntVar(&config.MaxQueue, "max-queue", httpapi.DefaultMaxQueue, "limit for the prompts that wait to be sent")
 	flags.StringSliceVar(&config.Vendors, "vendors", nil, "the `sites` that this node serves, with commas (default all)")
 	flags.StringVar(&config.Artifacts, "artifacts", "", "in a fleet, the file:// or s3:// `URL` of the storage that all nodes share")
-	flags.Var(textFlag{"level", func(text string) error { return level.UnmarshalText([]byte(text)) }}, "log-level", "debug, info (default), warn or error")
+	flags.Var(parsed("level", &level), "log-level", "debug, info (default), warn or error")
 	return command
 }
