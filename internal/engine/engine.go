@@ -7,7 +7,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -94,11 +93,6 @@ func (e *Engine) Node() string { return e.Browsers.Here.Node }
 // Doctor examines what this engine works with.
 func (e *Engine) Doctor() *doctor.Doctor {
 	return &doctor.Doctor{Config: e.config, Store: e.store, Catalog: e.Catalog, Browsers: e.Browsers, Sites: e.Sites}
-}
-
-// Receive makes the result of a service on another machine a local one.
-func (e *Engine) Receive(ctx context.Context, result contract.Result, options contract.Options, fetch func(session.Artifact, io.Writer) error) contract.Result {
-	return e.Files.Receive(ctx, result, options, fetch)
 }
 
 // Import copies agbrowse's sessions and their files into this engine's home.

@@ -44,7 +44,7 @@ func (c *Client) Sessions(ctx context.Context, f contract.Filter) ([]contract.Re
 		return nil, err
 	}
 	for at, result := range listed.Sessions {
-		listed.Sessions[at] = c.local.Receive(ctx, result, contract.Options{}, nil)
+		listed.Sessions[at] = c.local.Files.Receive(ctx, result, contract.Options{}, nil)
 	}
 	return listed.Sessions, nil
 }

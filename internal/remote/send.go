@@ -156,10 +156,10 @@ func (c *Client) Adopt(ctx context.Context, request contract.Request, options co
 
 // Extend adds to a session's budget.
 func (c *Client) Extend(ctx context.Context, id string, by time.Duration) contract.Result {
-	return c.local.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "extend"), api.Extension{By: contract.Duration(by)}), contract.Options{}, nil)
+	return c.local.Files.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "extend"), api.Extension{By: contract.Duration(by)}), contract.Options{}, nil)
 }
 
 // Stop cancels a session.
 func (c *Client) Stop(ctx context.Context, id string) contract.Result {
-	return c.local.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "stop"), nil), contract.Options{}, nil)
+	return c.local.Files.Receive(ctx, c.result(ctx, http.MethodPost, sessionPath(id, "stop"), nil), contract.Options{}, nil)
 }

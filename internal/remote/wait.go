@@ -97,7 +97,7 @@ func (c *Client) withPollHint(err error) error {
 
 // receive downloads a result's artifacts.
 func (c *Client) receive(ctx context.Context, result contract.Result, options contract.Options) contract.Result {
-	return c.local.Receive(ctx, result, options, func(artifact session.Artifact, into io.Writer) error {
+	return c.local.Files.Receive(ctx, result, options, func(artifact session.Artifact, into io.Writer) error {
 		if options.OnProgress != nil {
 			options.OnProgress(contract.Progress{SessionID: result.SessionID, State: result.State, Characters: result.Characters, File: artifact.Label, Total: artifact.SizeBytes})
 		}
