@@ -5,35 +5,40 @@ type Code string
 
 // Observations, which come out as warnings.
 const (
-	IdentityUnverified Code = "target-identity-unverified"
-	ClickUnverified    Code = "send-click-unverified"
-	LivenessUnverified Code = "tab-liveness-unverified"
-	ActivityUnverified Code = "activity-read-unverified"
-	ReadUnverified     Code = "assistant-read-unverified"
-	OrderUnverified    Code = "assistant-ordering-unverified"
-	RecordUnavailable  Code = "record-unavailable"
-	PromptAltered      Code = "prompt-altered-by-site"
-	BaselineInferred   Code = "baseline-inferred-from-host"
-	RecoveredLate      Code = "response-recovered-after-timeout"
-	FileCDPUnavailable Code = "file-artifact-cdp-unavailable"
-	FileCaptureFailed  Code = "file-artifact-capture-failed"
-	FileFetchFailed    Code = "file-artifact-fetch-failed"
-	FileSaveFailed     Code = "file-artifact-save-failed"
-	FileTimeout        Code = "file-artifact-timeout"
-	FileTooLarge       Code = "file-artifact-too-large"
-	StalledIdle        Code = "stalled:idle"
-	StalledBlocked     Code = "stalled:blocked"
-	ModelDiffers       Code = "model-differs"
-	Candidates         Code = "multiple-candidates"
-	StopNotPressed     Code = "stop-not-pressed"
-	ArchiveFailed      Code = "archive-failed"
-	ContextSkipped     Code = "context-file-skipped"
-	ProfileOutdated    Code = "profile-override-outdated"
-	SettingIgnored     Code = "setting-ignored"
-	NotifyFailed       Code = "notification-failed"
-	WatcherUnverified  Code = "watcher-process-unverified"
-	WatcherReplaced    Code = "watcher-replaced"
-	Escalated          Code = "watchdog-escalated"
+	IdentityUnverified   Code = "target-identity-unverified"
+	ClickUnverified      Code = "send-click-unverified"
+	PartUnread           Code = "answer-part-unread"
+	CompletionUnverified Code = "completion-unverified"
+	LayoutDrifted        Code = "layout-drifted"
+	FoundInHistory       Code = "conversation-found-in-history"
+	StdinIgnored         Code = "stdin-ignored"
+	LivenessUnverified   Code = "tab-liveness-unverified"
+	ActivityUnverified   Code = "activity-read-unverified"
+	ReadUnverified       Code = "assistant-read-unverified"
+	OrderUnverified      Code = "assistant-ordering-unverified"
+	RecordUnavailable    Code = "record-unavailable"
+	PromptAltered        Code = "prompt-altered-by-site"
+	BaselineInferred     Code = "baseline-inferred-from-host"
+	RecoveredLate        Code = "response-recovered-after-timeout"
+	FileCDPUnavailable   Code = "file-artifact-cdp-unavailable"
+	FileCaptureFailed    Code = "file-artifact-capture-failed"
+	FileFetchFailed      Code = "file-artifact-fetch-failed"
+	FileSaveFailed       Code = "file-artifact-save-failed"
+	FileTimeout          Code = "file-artifact-timeout"
+	FileTooLarge         Code = "file-artifact-too-large"
+	StalledIdle          Code = "stalled:idle"
+	StalledBlocked       Code = "stalled:blocked"
+	ModelDiffers         Code = "model-differs"
+	Candidates           Code = "multiple-candidates"
+	StopNotPressed       Code = "stop-not-pressed"
+	ArchiveFailed        Code = "archive-failed"
+	ContextSkipped       Code = "context-file-skipped"
+	ProfileOutdated      Code = "profile-override-outdated"
+	SettingIgnored       Code = "setting-ignored"
+	NotifyFailed         Code = "notification-failed"
+	WatcherUnverified    Code = "watcher-process-unverified"
+	WatcherReplaced      Code = "watcher-replaced"
+	Escalated            Code = "watchdog-escalated"
 )
 
 // Errors, which end a call.
@@ -59,6 +64,8 @@ const (
 	Interstitial        Code = "provider.interstitial"
 	RateLimited         Code = "provider.rate-limited"
 	SiteError           Code = "provider.site-error"
+	Refused             Code = "provider.refused"
+	DestinationMismatch Code = "provider.destination-mismatch"
 	LayoutUnknown       Code = "provider.composer-not-visible"
 	PromptNotEntered    Code = "provider.prompt-not-entered"
 	ModelMismatch       Code = "provider.model-mismatch"
@@ -69,6 +76,7 @@ const (
 	PollTimeout         Code = "provider.poll-timeout"
 	ImageOutput         Code = "provider.image-output"
 	FileArtifact        Code = "provider.file-artifact"
+	NotExtractable      Code = "answer.not-extractable"
 	Silence             Code = "deadline_timeout"
 	Budget              Code = "wall_clock_timeout"
 	Interrupted         Code = "call.interrupted"
@@ -91,6 +99,11 @@ func Definitions() []Definition {
 	return []Definition{
 		{IdentityUnverified, "", "A look could not tell which conversation the tab shows.", "None if the answer came; otherwise look at the tab."},
 		{ClickUnverified, "", "Chrome did not confirm the press of Send, so the prompt was looked for in the conversation.", "None if the answer came; otherwise look at the tab."},
+		{PartUnread, "", "The answer has a part that could not be read, which the detail names. The rest is whole.", "Look at the conversation, or at the site's own form of the answer that is saved beside it."},
+		{CompletionUnverified, "", "The answer looks finished, but the site could not confirm that this is all of it.", "Compare it with the conversation before you rely on its end."},
+		{LayoutDrifted, "", "The page contradicts the named field of the site's profile.", "Mend it: webai profile learn --vendor VENDOR"},
+		{FoundInHistory, "", "The tab went before the conversation had a URL, and exactly one in the site's history fits.", "None."},
+		{StdinIgnored, "", "Data was waiting on stdin beside a prompt, and was not sent.", "Add --context - to send it."},
 		{LivenessUnverified, "", "Chrome could not be asked whether the tab is open.", "Check that Chrome is running and reachable."},
 		{ActivityUnverified, "", "The stall watcher could not see the page.", "Look at the tab; stalls go unreported until it can be read."},
 		{ReadUnverified, "", "The answer could not be read from the page.", "Run webai doctor --session ID."},
@@ -140,6 +153,8 @@ func Definitions() []Definition {
 		{Interstitial, "prepare", "A challenge or a dialog covers the site.", "Answer it yourself: webai login --vendor VENDOR"},
 		{RateLimited, "submit", "The site's usage limit is reached.", "Send it again later."},
 		{SiteError, "wait", "The site failed to load, or reported an error in place of the answer.", "Send the prompt again."},
+		{Refused, "wait", "The site refused the prompt, by a filter or because the conversation is too long.", "The same prompt will be refused again. Reword it, or start a new conversation."},
+		{DestinationMismatch, "send", "The tab is not where --url said. Nothing was sent.", "Check that the project or conversation exists, and belongs to this account."},
 		{LayoutUnknown, "prepare", "The page matches no known layout.", "See which selectors fail: webai doctor --vendor VENDOR"},
 		{PromptNotEntered, "prepare", "The site's editor changed the prompt or would not send it. Nothing was sent.", "Attach the text with --file, or see webai doctor --vendor VENDOR"},
 		{ModelMismatch, "prepare", "The model, effort or tool is not offered or did not take. Nothing was sent.", "See what is offered: webai models --vendor VENDOR"},
@@ -150,6 +165,7 @@ func Definitions() []Definition {
 		{PollTimeout, "wait", "The call's wait ran out. The session is still open.", "Keep waiting: webai poll --session ID"},
 		{ImageOutput, "save", "An image was required and is missing. The answer is saved.", "If the answer has one: webai sessions resume ID"},
 		{FileArtifact, "save", "A file was required and is missing. The answer is saved.", "If the answer has one: webai sessions resume ID"},
+		{NotExtractable, "save", "The answer has no code or JSON, or its JSON fails the schema. The answer is saved.", "Read the answer, or ask for the format in a follow-up."},
 		{Silence, "wait", "The site showed nothing new for the time of --idle-timeout.", "Do not send it again. Fetch a late answer: webai sessions resume ID"},
 		{Budget, "wait", "The session's budget ran out.", "Do not send it again. Fetch a late answer: webai sessions resume ID"},
 		{Interrupted, "wait", "The call was interrupted. The session is still open.", "Pick it up: webai poll --session ID"},
