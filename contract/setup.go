@@ -61,5 +61,6 @@ type PageReading struct {
 	Report     string          `json:"report,omitempty"` // of a Deep Research, where the page itself holds it
 	Files      []string        `json:"files"`
 	Images     []string        `json:"images"`
+	Warnings   []string        `json:"warnings"` // the parts of the answer that are not read
 	Selectors  []SelectorMatch `json:"selectors"`
 }

@@ -26,6 +26,8 @@ const (
 	FileSaveFailed       Code = "file-artifact-save-failed"
 	FileTimeout          Code = "file-artifact-timeout"
 	FileTooLarge         Code = "file-artifact-too-large"
+	FileCopied           Code = "file-artifact-copied"
+	FileGuessed          Code = "file-artifact-guessed"
 	StalledIdle          Code = "stalled:idle"
 	StalledBlocked       Code = "stalled:blocked"
 	ModelDiffers         Code = "model-differs"
@@ -117,6 +119,8 @@ func Definitions() []Definition {
 		{FileFetchFailed, "", "The site refused a file, cut it short or sent a page in its place.", "Run webai sessions resume ID."},
 		{FileSaveFailed, "", "A file could not be written.", "Check the home folder, then run webai sessions resume ID."},
 		{FileTimeout, "", "A download stalled.", "Run webai sessions resume ID."},
+		{FileCopied, "", "The page had let go of an image's bytes, so what it shows was saved as a PNG.", "For the original, use the site's download button."},
+		{FileGuessed, "", "A file was fetched by a path made from its name. Another file of that name may have been meant.", "Check the file, or run webai adopt URL once the site's record can be read."},
 		{FileTooLarge, "", "A file is over the size limit.", "Run webai sessions resume ID with a larger --max-artifact-size."},
 		{StalledIdle, "", "The page has shown nothing new for the time of --stall-after.", "Look at the tab, or keep waiting."},
 		{StalledBlocked, "", "A challenge, sign-in wall or question is waiting for a person.", "Answer it in the tab."},

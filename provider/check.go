@@ -99,6 +99,8 @@ func checkRule(rule, value string) error {
 		return checkSelector(value)
 	case "css-or-attribute":
 		return checkSelector(strings.TrimPrefix(value, "@"))
+	case "attribute":
+		return checkSelector("[" + value + "]")
 	case "source":
 		if at := strings.LastIndexByte(value, '@'); at >= 0 {
 			return checkSelector(value[:at])

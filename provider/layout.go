@@ -46,6 +46,8 @@ type Layout struct {
 
 	Body    string `toml:"body" json:"body" check:"required,css"`
 	NotBody string `toml:"not_body,omitempty" json:"not_body" check:"css"`
+	// Furniture is what an answer's element draws beside its bodies that is the site's own. Anything else there is told as unread.
+	Furniture string `toml:"furniture,omitempty" json:"furniture" check:"css"`
 	// NotesFirst says that only a turn's last body is the answer, and those before it are progress notes.
 	NotesFirst bool   `toml:"notes_first,omitempty" json:"notes_first"`
 	MessageID  string `toml:"message_id,omitempty" json:"message_id" check:"source"`
@@ -76,6 +78,7 @@ type Layout struct {
 	ToolMenu Menu            `toml:"tool_menu,omitempty" json:"tool_menu"`
 	Tools    map[string]Tool `toml:"tools,omitempty" json:"tools"`
 	Research Research        `toml:"research,omitempty" json:"research"`
+	Document Document        `toml:"document,omitempty" json:"document"`
 	Markdown markdown.Rules  `toml:"markdown,omitempty" json:"markdown"`
 }
 

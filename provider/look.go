@@ -87,12 +87,18 @@ type Turn struct {
 	Files      []FileMark
 	Images     []string // URLs; an empty one has not loaded yet
 
+	// These are there, like the HTML of Parts, once the turn is Finished or if the look asked for text.
+	Documents []DocumentMark
+	Beside    []string // the HTML of each thing that the answer draws and the layout does not list
+	// HTML is the whole of a Finished turn, as a page of its own.
+	HTML string
+
 	Research Stage
 	Framed   bool // its research is in a frame
 	Report   Report
 }
 
-// Part is one body of text in a turn. Its HTML is there only if the look asked for it.
+// Part is one body of text in a turn. Its HTML is there once the turn is Finished, or if the look asked for it.
 type Part struct{ ID, HTML string }
 
 // FileMark is a file as the page shows it.

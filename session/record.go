@@ -150,8 +150,10 @@ type Offer struct {
 	Path      string `json:"path,omitempty"`   // in the site's sandbox
 	FileID    string `json:"fileId,omitempty"` // in the site's file store
 	MessageID string `json:"messageId,omitempty"`
-	Text      Text   `json:"text,omitempty"` // where its content is stored, if the answer came with it
-	Card      int    `json:"card,omitempty"` // which of the page's cards opens it, from 1
+	Text      Text   `json:"text,omitempty"`     // where its content is stored, if the answer came with it
+	Card      int    `json:"card,omitempty"`     // which of the page's cards opens it, from 1
+	Document  bool   `json:"document,omitempty"` // Card counts the cards of documents, not those of files
+	Guessed   bool   `json:"guessed,omitempty"`  // Path was made from its name, since the site gave none
 }
 
 // Key is the same for the same offer when its answer is read again.
@@ -195,6 +197,9 @@ const (
 	PromptText  Text = "prompt"
 	AnswerText  Text = "answer"
 	PartialText Text = "partial"
+	// TurnText and RecordText are the site's own forms of the answer, kept until they are saved beside it.
+	TurnText   Text = "site/turn"
+	RecordText Text = "site/record"
 )
 
 // AttachmentPrefix begins the name of an attachment's bytes, and its index ends it.

@@ -45,8 +45,11 @@ function exchangesOf(layout) {
  * @param {Layout} layout
  * @param {Exchange} exchange
  */
-const bodiesOf = (layout, { prompt, answers }) => outermost(answers.flatMap((answer) => within(answer, layout.body)))
-  .filter((body) => !inside(body, layout.not_body) && !holds(prompt, body));
+const bodiesOf = (layout, { prompt, answers }) => answers.flatMap((answer) => {
+  // not_body is looked for in the answer alone: a class of the whole page must not empty it.
+  const working = within(answer, layout.not_body);
+  return outermost(within(answer, layout.body)).filter((body) => !working.some((each) => holds(each, body)) && !holds(prompt, body) && rendered(body));
+});
 
 /**
  * @param {Layout} layout

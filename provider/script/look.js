@@ -84,9 +84,11 @@ const inAnswer = (layout, { prompt, answers }, selector) => outermost(answers.fl
  */
 function offersOf(layout, exchange) {
   const files = inAnswer(layout, exchange, layout.file).map((file) => {
-    const name = layout.file_name.startsWith('@') ? file.getAttribute(layout.file_name.slice(1)) : line(all(file, layout.file_name)[0]);
+    // A name that the page shortens is whole in its title.
+    const titleOf = (/** @type {Element | undefined} */ element) => element?.getAttribute('title') || line(element);
+    const name = layout.file_name.startsWith('@') ? file.getAttribute(layout.file_name.slice(1)) : titleOf(all(file, layout.file_name)[0]);
     const link = within(file, 'a[href]')[0];
-    return { name: name ?? '', label: line(file), url: link instanceof HTMLAnchorElement ? link.href : '', messageId: attribute(file, layout.message_id) };
+    return { name: name ?? '', label: titleOf(name ? file : all(file, '[title*="."]')[0] ?? file), url: link instanceof HTMLAnchorElement ? link.href : '', messageId: attribute(file, layout.message_id) };
   });
   const sources = inAnswer(layout, exchange, layout.image).map((image) => (image instanceof HTMLImageElement ? image.src : ''));
   return { files, images: [...new Set(sources)] };
@@ -148,12 +150,11 @@ function describe(anchor, withText, { state, layout, exchanges, at }) {
       before: anchor?.latest || state.turn.moved ? trailOf(layout, exchanges, at) : null,
       // The URLs of blobs are left out, since a reload changes them.
       fingerprint: hash(`${state.turn.marker} ${offers.images.filter(Boolean).length} ${activity}`),
-      size: bodies.reduce((sum, body) => sum + textIn(body).length, 0),
       model: attribute(bodies.at(-1), layout.model_name),
       framed: state.turn.research === 'opaque',
       report: panel && withText ? reportOf(panel, layout.research) : {},
       candidates: inAnswer(layout, exchange, layout.candidates).length,
-      parts: bodies.map((body) => ({ id: attribute(body, layout.message_id), html: withText ? htmlOf(body) : '' })),
+      ...contentOf(layout, exchange, bodies, { withText, finished: state.turn.marker === 'finished' }),
     },
   };
 }

@@ -138,17 +138,6 @@ function flatCopy(node) {
 }
 
 /**
- * As outerHTML, with what shadow roots draw in place.
- * @param {Element} element
- */
-function htmlOf(element) {
-  if (!isComposed(element)) return element.outerHTML;
-  const box = inertDocument.createElement('div');
-  box.append(flatCopy(element));
-  return box.innerHTML;
-}
-
-/**
  * As textContent, with what shadow roots draw in place.
  * @param {Element | null | undefined} element
  */

@@ -21,6 +21,7 @@
  * @property {number} first_index
  * @property {string} body
  * @property {string} not_body
+ * @property {string} furniture
  * @property {string} message_id
  * @property {string} model_name
  * @property {string} finished
@@ -37,6 +38,7 @@
  * @property {Menu} model
  * @property {Record<string, Tool> | null} tools
  * @property {Research} research
+ * @property {Record<'card' | 'title' | 'text' | 'panel' | 'selected' | 'tab' | 'editor' | 'line' | 'language', string>} document
  */
 
 /**
