@@ -20,12 +20,17 @@ type whole struct {
 	text     string
 	rivals   []string
 	contents map[session.Text]string // of the offers that came with it
+	notes    []ledger.Entry          // go to the ledger when the answer is stored
+}
+
+func (a *whole) note(code ledger.Code, detail string) {
+	a.notes = append(a.notes, ledger.Entry{Code: code, Detail: detail})
 }
 
 // accept stores the answer, which stops the clocks.
 func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 	answer, err := w.assemble(by)
-	if err == nil && answer.text == "" && len(answer.Offers) == 0 {
+	if err == nil && strings.TrimSpace(answer.text) == "" && len(answer.Offers) == 0 {
 		err = fmt.Errorf("the turn holds no text")
 	}
 	if err != nil {
@@ -44,6 +49,9 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 		}
 		if w.site.answer == nil && w.site.missing != "" {
 			r.Observe(now.Wall, ledger.RecordUnavailable, w.site.missing)
+		}
+		for _, note := range answer.notes {
+			r.Observe(now.Wall, note.Code, note.Detail)
 		}
 		if len(answer.rivals) > 0 {
 			r.Observe(now.Wall, ledger.Candidates, fmt.Sprintf("%s wrote %d answers; this is the first", w.Profile.Title, len(answer.rivals)+1))
@@ -79,6 +87,12 @@ func (w *Watcher) assemble(by verb) (answer whole, err error) {
 	recorded := cmp.Or(w.site.answer, &record.Answer{})
 	answer = whole{text: recorded.Text, rivals: recorded.Rivals, contents: map[session.Text]string{}}
 	answer.Source, answer.MessageID, answer.Model = "record", recorded.MessageID, cmp.Or(recorded.Model, turn.Model)
+	for _, part := range recorded.Unread {
+		answer.note(ledger.PartUnread, part)
+	}
+	if recorded.Doubt != "" {
+		answer.note(ledger.CompletionUnverified, recorded.Doubt)
+	}
 	if recorded.Research != nil || turn.Research == provider.Reported {
 		return answer.asReport(by, layout, turn)
 	}
@@ -93,7 +107,7 @@ func (w *Watcher) assemble(by verb) (answer whole, err error) {
 	}
 
 	for _, file := range recorded.Files {
-		offer := session.Offer{Kind: session.File, Name: file.Name, Path: file.Path, MessageID: file.MessageID, Link: file.Link}
+		offer := session.Offer{Kind: session.File, Name: file.Name, Path: file.Path, FileID: file.ID, URL: file.URL, MessageID: file.MessageID, Link: file.Link}
 		if file.Content != nil {
 			offer.Text = answer.keep(string(file.Content))
 		}

@@ -36,7 +36,7 @@ func (w *Watcher) act(ctx context.Context, page Page, d decision, reason string)
 	case failed:
 		return next{}, w.fail(ctx, page)
 	case refused:
-		return next{}, w.end(ctx, page, session.Failed, ledger.Fail(ledger.RateLimited, "%s gave an empty answer, as it does when the quota is spent", w.Profile.Title))
+		return next{}, w.end(ctx, page, session.Failed, w.refusal())
 	case unresearched:
 		return next{}, w.unresearched(ctx, page)
 	case unfinished, blocked, askStatus, askRecord:

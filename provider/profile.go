@@ -88,6 +88,12 @@ type API struct {
 		Method string `toml:"method,omitempty" json:"method"`
 		Body   string `toml:"body,omitempty" json:"body"`
 	} `toml:"archive,omitempty" json:"archive"`
+	// Older is the route of a paged record's previous page, with {cursor}.
+	Older string `toml:"older,omitempty" json:"older,omitempty"`
+	// Working has patterns for the names of the record's blocks, tools, cards and marks that are no part of an answer.
+	Working       []string      `toml:"working,omitempty" json:"working,omitempty"`
+	Workspace     Workspace     `toml:"workspace,omitempty" json:"workspace,omitzero"`
+	Organizations Organizations `toml:"organizations,omitempty" json:"organizations,omitzero"`
 }
 
 // Route is a path on the site, and the field of its reply that matters.

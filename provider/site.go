@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,8 +22,10 @@ const (
 	recordTimeout = 30 * time.Second
 	// defaultRetryAfter stands in when a site limits its record without saying for how long.
 	defaultRetryAfter = 5 * time.Minute
-	// loadedResponses is how many of the newest messages a record's second route is asked for.
-	loadedResponses = 40
+	// loadedResponses is how many messages a record's second route is asked for, as by the site's own page.
+	loadedResponses = 30
+	// olderPages bounds the reads that one answer costs of a paged record, which is rationed too.
+	olderPages = 3
 )
 
 // SiteError says that a route of the site gave no usable reply, while the tab was well.
@@ -52,14 +55,25 @@ type siteRequest struct {
 }
 
 // ask makes a request from inside the tab.
-func (p *Page) ask(ctx context.Context, r siteRequest) (string, error) {
+func (p *Page) ask(ctx context.Context, r siteRequest) (text string, err error) {
+	err = p.inOrganization(ctx, r.route, func(route string) (err error) {
+		r.route = route
+		text, err = p.askOnce(ctx, r)
+		return err
+	})
+	return text, err
+}
+
+func (p *Page) askOnce(ctx context.Context, r siteRequest) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*r.wait+lookMargin)
 	defer cancel()
 	var reply struct {
 		Status           int
 		RetryAfter, Text string
 	}
-	err := p.call(ctx, "ask", args{"method": r.method, "route": r.route, "body": r.body, "root": r.root, "waitMs": r.wait.Milliseconds()}, &reply)
+	err := p.call(ctx, "ask", args{
+		"method": r.method, "route": r.route, "body": r.body, "root": r.root, "waitMs": r.wait.Milliseconds(), "workspace": p.Profile.API.Workspace,
+	}, &reply)
 	switch {
 	case err != nil:
 		return "", err
@@ -130,29 +144,63 @@ func (p *Page) Record(ctx context.Context, conversation string, query record.Que
 	api := p.Profile.API.Record
 	// An element's id may have a prefix that the message's own lacks.
 	query.PromptID = strings.TrimPrefix(query.PromptID, api.IDPrefix)
+	query.AnswerID = strings.TrimPrefix(query.AnswerID, api.IDPrefix)
+	bodies, err := p.recordBodies(ctx, conversation, query.PromptID)
+	if err != nil {
+		return record.Answer{}, err
+	}
+	for cursor := ""; ; {
+		answer, err := record.Parse(api.Format, bodies, query, p.Profile.API.Working...)
+		if err != nil {
+			return record.Answer{}, &SiteError{Reason: err.Error()}
+		}
+		if answer.Older == "" || answer.Older == cursor || p.Profile.API.Older == "" || len(bodies) > olderPages {
+			return answer, nil
+		}
+		cursor = answer.Older
+		text, err := p.ask(ctx, siteRequest{method: http.MethodGet, route: p.Profile.route(p.Profile.API.Older, conversation, "{cursor}", cursor), wait: recordTimeout})
+		if _, bySite := errors.AsType[*SiteError](err); bySite && !hasStatus(err, http.StatusTooManyRequests) {
+			return answer, nil // It says itself what it lacks.
+		} else if err != nil {
+			return record.Answer{}, err
+		}
+		bodies = append(bodies, []byte(text))
+	}
+}
+
+// recordBodies returns the replies of the record's routes. Root, if not empty, is the prompt whose turn matters.
+func (p *Page) recordBodies(ctx context.Context, conversation, root string) ([][]byte, error) {
+	api := p.Profile.API.Record
 	var text string
 	var err error
 	for _, route := range api.Routes {
-		text, err = p.ask(ctx, siteRequest{method: http.MethodGet, route: p.Profile.route(route, conversation), root: query.PromptID, wait: recordTimeout})
-		if refusal, ok := errors.AsType[*SiteError](err); !ok || refusal.Status != http.StatusNotFound {
+		text, err = p.ask(ctx, siteRequest{method: http.MethodGet, route: p.Profile.route(route, conversation), root: root, wait: recordTimeout})
+		if !hasStatus(err, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone) {
 			break
 		}
 	}
 	bodies := [][]byte{[]byte(text)}
 	if err == nil && api.Then.Route != "" {
-		ids := pluckText(text, api.Then.Field)
-		body, _ := json.Marshal(map[string][]string{api.ThenKey: ids[max(0, len(ids)-loadedResponses):]})
+		body, _ := json.Marshal(map[string][]string{api.ThenKey: idsToLoad(pluckText(text, api.Then.Field), root)})
 		text, err = p.ask(ctx, siteRequest{method: http.MethodPost, route: p.Profile.route(api.Then.Route, conversation), body: string(body), wait: recordTimeout})
 		bodies = append(bodies, []byte(text))
 	}
-	if err != nil {
-		return record.Answer{}, err
+	return bodies, err
+}
+
+// idsToLoad takes the newest ids. An older prompt's turn gets a share, and the rest may hold a later try at it.
+func idsToLoad(ids []string, root string) []string {
+	const share = loadedResponses / 3
+	newest := max(0, len(ids)-loadedResponses)
+	if at := slices.Index(ids, root); at >= 0 && at < newest {
+		return slices.Concat(ids[at:at+share], ids[newest+share:])
 	}
-	answer, err := record.Parse(api.Format, bodies, query)
-	if err != nil {
-		return record.Answer{}, &SiteError{Reason: err.Error()}
-	}
-	return answer, nil
+	return ids[newest:]
+}
+
+// ReadSaved reads the last answer of a record that was saved to a file.
+func (p *Profile) ReadSaved(body []byte) (record.Answer, error) {
+	return record.ParseSaved(p.API.Record.Format, body, p.API.Working...)
 }
 
 // Archive archives the conversation on the site.
@@ -177,6 +225,9 @@ func (p *Page) Download(ctx context.Context, conversation string, offer session.
 	}
 	if (offer.Path != "" || offer.FileID != "") && api.Route != "" {
 		route := p.Profile.route(api.Route, conversation, "{message}", offer.MessageID, "{path}", offer.Path, "{file}", offer.FileID)
+		if api.Field == "" {
+			return p.downloadRoute(ctx, route)
+		}
 		text, err := p.ask(ctx, siteRequest{method: http.MethodGet, route: route, wait: statusTimeout})
 		if err != nil {
 			return nil, err
@@ -207,6 +258,26 @@ func (p *Page) Download(ctx context.Context, conversation string, offer session.
 	// The stated size unmasks a body that is short, or a page in place of a file that is itself HTML.
 	if response.Size < size || response.Header.Get("Content-Disposition") == "" {
 		response.Size = size
+	}
+	return response, nil
+}
+
+// downloadRoute fetches a file from a route that answers with its bytes.
+func (p *Page) downloadRoute(ctx context.Context, route string) (response *cdp.Response, err error) {
+	err = p.inOrganization(ctx, route, func(route string) error {
+		u, err := p.Profile.home.Parse(route)
+		if err != nil || !p.Profile.sameOrigin(u) {
+			return ErrNoWay
+		}
+		response, err = p.tab.Download(ctx, u.String(), true)
+		if err != nil || response.Status == http.StatusOK {
+			return err
+		}
+		_ = response.Body.Close()
+		return &SiteError{Status: response.Status, Reason: "HTTP " + strconv.Itoa(response.Status)}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return response, nil
 }

@@ -31,6 +31,9 @@ func readBranch(messages []*gptMessage, uploads map[string]bool) Answer {
 		}
 	}
 	a.Status = statusOf(newest)
+	if a.Status == Refused {
+		a.refuse(Declined, "stopped the answer with its content filter")
+	}
 	if newest != nil {
 		a.MessageID = newest.ID
 	}

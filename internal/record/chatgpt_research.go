@@ -67,7 +67,7 @@ func readResearch(messages []*gptMessage) (Answer, bool) {
 	case newest.reported():
 		a.Status, a.Text = Finished, reportText(newest.Report)
 	case newest.Status == "rate_limited":
-		a.Status = Refused
+		a.refuse(Limited, "has no research left in the quota")
 	}
 	return a, true
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 type object = map[string]any
@@ -74,7 +75,7 @@ func expect(t *testing.T, format string, q Query, want Answer, bodies ...[]byte)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Answer{}, "Raw", "Refusal")); diff != "" {
 		t.Errorf("%+v (-want +got):\n%s", q, diff)
 	}
 }

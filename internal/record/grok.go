@@ -88,7 +88,7 @@ func (r grokResponse) answer() Answer {
 	case r.Partial: // It is not in flight, so no more of it will come.
 		a.Status = Interrupted
 	case empty && blank(r.Message):
-		a.Status = Refused
+		a.refuse(Limited, emptyAnswer+", as it does when the quota is spent")
 	case empty: // it is all cards, which only the page can show
 		a.Text, a.PageText = "", true
 	}

@@ -1,7 +1,9 @@
 // Package record reads an answer out of a site's own record of a conversation.
 //
 // An answer is only ever reached through the message that the caller names,
-// never by position, and is Finished only on the record's own word.
+// never by position, and is Finished only on the record's own word. Every part
+// of the turn is kept, is listed by the caller as the model's working, or is
+// named in Answer.Unread.
 package record
 
 import (
@@ -25,7 +27,7 @@ const (
 	Finished                  // the answer is whole
 	CutOff                    // the newest part ended at the length limit
 	Interrupted               // the answer was stopped
-	Refused                   // the site ended the turn with no answer
+	Refused                   // the site ended the turn without a whole answer; see Answer.Refusal
 )
 
 func (s Status) String() string {
@@ -50,6 +52,7 @@ func (s Status) String() string {
 type File struct {
 	Name      string
 	Path      string // the decoded path in the site's sandbox
+	ID, URL   string // for one that is in the site's file store instead
 	MessageID string // the message that offers it
 	Link      string // the link's destination, exactly as written in Answer.Text
 	Content   []byte // non-nil when the record itself holds the file
@@ -70,14 +73,22 @@ type Answer struct {
 	Images                 []Image
 	Rivals                 []string  // the text of the other candidates
 	Research               *Research // set if the turn is a research; Text is then its report
+	Unread                 []string  // names the parts that are neither kept nor listed as the model's working
+	Doubt                  string    // what the record says that may mean that a Finished answer is not whole
+	Refusal                Refusal
+	// Raw is a Finished turn's part of the record, as JSON that ParseSaved reads: within MaxRaw, its credentials masked.
+	Raw []byte
+	// Older is the cursor of a paged record's previous page, if the answer cannot be read without that.
+	Older string
 }
 
 // Formats lists the names that Parse accepts.
 func Formats() []string { return []string{"chatgpt", "claude", "grok"} }
 
 // Parse reads the answer to q. The bodies are the replies of the format's
-// routes, in order. A body that is not such a record is an error.
-func Parse(format string, bodies [][]byte, q Query) (Answer, error) {
+// routes, in order. A body that is not such a record is an error. Working has
+// patterns, as of path.Match, for the parts that are no part of an answer.
+func Parse(format string, bodies [][]byte, q Query, working ...string) (Answer, error) {
 	var answer Answer
 	var err error
 	switch {
@@ -95,6 +106,7 @@ func Parse(format string, bodies [][]byte, q Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, fmt.Errorf("read the %s record: %w", format, err)
 	}
+	answer.settle(working)
 	return answer, nil
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // ParseSaved reads the last answer of a record that was saved to a file, or of an export of one conversation.
-func ParseSaved(format string, body []byte) (Answer, error) {
+func ParseSaved(format string, body []byte, working ...string) (Answer, error) {
 	if format != "chatgpt" && format != "claude" {
 		return Answer{}, errors.New("only a record of ChatGPT's or Claude's form fits in one file")
 	}
@@ -31,7 +31,7 @@ func ParseSaved(format string, body []byte) (Answer, error) {
 	if last == "" && len(tips.Messages) > 0 {
 		last = tips.Messages[len(tips.Messages)-1].UUID
 	}
-	answer, err := Parse(format, [][]byte{body}, Query{AnswerID: last})
+	answer, err := Parse(format, [][]byte{body}, Query{AnswerID: last}, working...)
 	if err == nil && answer.Status == NotFound {
 		err = errors.New("it does not end with an answer")
 	}

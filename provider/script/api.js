@@ -1,18 +1,28 @@
 // Asking the site from inside its own tab. The token never leaves the page, nor goes to another origin.
 
-const vault = /** @type {{webaiToken?: Promise<{status: number, token: string}>}} */ (/** @type {unknown} */ (globalThis));
+/** @typedef {{cookie: string, route: string, field: string, header: string}} Workspace */
+
+const vault = /** @type {{webaiToken?: Promise<{status: number, token: string}>, webaiAccounts?: Map<string, string>}} */ (/** @type {unknown} */ (globalThis));
+
+/**
+ * The value of a cookie that names an account, or ''.
+ * @param {{name: string}} request
+ */
+function cookie({ name }) {
+  return (name && document.cookie.split('; ').find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1)) || '';
+}
 
 /**
  * @param {Site} site
  * @param {string} route with {cookie:NAME} for the value of a cookie
  */
 function ownUrl(site, route) {
-  const cookie = (/** @type {string} */ _, /** @type {string} */ name) => {
-    const value = document.cookie.split('; ').find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1);
+  const required = (/** @type {string} */ _, /** @type {string} */ name) => {
+    const value = cookie({ name });
     if (!value) throw new Error(`the cookie ${name} is not set`);
     return value;
   };
-  const url = new URL(route.replace(/\{cookie:([^}]+)\}/g, cookie), site.origin);
+  const url = new URL(route.replace(/\{cookie:([^}]+)\}/g, required), site.origin);
   if (url.origin !== site.origin || location.origin !== site.origin) throw new Error('the tab or the route is not on the site');
   return url;
 }
@@ -41,14 +51,46 @@ async function signedOut(request) {
 }
 
 /**
+ * The header that names the user's workspace. A personal account has none, and a route that fails gives none.
+ * @param {Site} site
+ * @param {Workspace} workspace
+ * @param {Record<string, string>} headers
+ * @returns {Promise<Record<string, string>>}
+ */
+async function workspaceHeader(site, workspace, headers) {
+  const chosen = cookie({ name: workspace.cookie });
+  if (!chosen || !workspace.route || !workspace.header) return {};
+  const accounts = (vault.webaiAccounts ??= new Map());
+  if (!accounts.has(chosen)) {
+    const listed = await fetch(ownUrl(site, workspace.route), { headers, signal: AbortSignal.timeout(8000) })
+      .then((reply) => (reply.ok ? reply.json() : null))
+      .catch(() => null);
+    const id = workspace.field.split('.').reduce((value, step) => value?.[step === '{cookie}' ? chosen : step], listed);
+    if (listed) accounts.set(chosen, typeof id === 'string' ? id : '');
+  }
+  const id = accounts.get(chosen);
+  return id ? { [workspace.header]: id } : {};
+}
+
+/**
+ * The tool that a message of a tree calls or answers for, without the name of its function.
+ * @param {{message?: {recipient?: string, author?: {name?: string}}}} node
+ */
+function toolOf({ message }) {
+  const name = message?.recipient === 'all' ? message.author?.name : message?.recipient ?? message?.author?.name;
+  return String(name ?? '').split('.')[0];
+}
+
+/**
  * Keeps a message and its descendants of a record that is a tree, so that the cost of reading it is the answer's.
+ * Earlier uses of the same tools stay too, since an edit holds only what changed.
  * @param {string} text
  * @param {string} root
  */
 function prune(text, root) {
   const record = JSON.parse(text);
   if (!record?.mapping?.[root]) return text;
-  /** @type {Record<string, unknown>} */
+  /** @type {Record<string, object>} */
   const mapping = {};
   for (const ids = [root]; ids.length;) {
     const id = String(ids.pop());
@@ -56,17 +98,23 @@ function prune(text, root) {
     mapping[id] = record.mapping[id];
     ids.push(...record.mapping[id].children ?? []);
   }
+  const tools = new Set(Object.values(mapping).map(toolOf).filter(Boolean));
+  for (let id = record.mapping[root].parent; tools.size && record.mapping[id] && !mapping[id]; id = record.mapping[id].parent) {
+    const node = record.mapping[id];
+    mapping[id] = tools.has(toolOf(node)) ? node : { parent: node.parent };
+  }
   return JSON.stringify({ ...record, mapping });
 }
 
 /**
  * Status 0 means that the request could not be made, and then the text says why.
- * @param {{site: Site, method: string, route: string, body: string, root: string, waitMs: number}} request
+ * @param {{site: Site, method: string, route: string, body: string, root: string, waitMs: number, workspace: Workspace}} request
  */
-async function ask({ site, method, route, body, root, waitMs }) {
+async function ask({ site, method, route, body, root, waitMs, workspace }) {
   const once = async () => {
     const { token } = site.token.route ? await session({ site }) : { token: '' };
-    const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(body && { 'content-type': 'application/json' }) };
+    const bearer = { ...(token && { authorization: `Bearer ${token}` }) };
+    const headers = { ...bearer, ...await workspaceHeader(site, workspace, bearer), ...(body && { 'content-type': 'application/json' }) };
     return fetch(ownUrl(site, route), { method, headers, body: body || null, cache: 'no-store', signal: AbortSignal.timeout(waitMs) });
   };
   try {
