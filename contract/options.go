@@ -3,15 +3,17 @@ package contract
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"github.com/webai-cli/webai/internal/safefile"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
 
 // Options say how a call waits and what it does with the answer. The zero value follows the settings.
 type Options struct {
-	// Wait is how long the call waits for the answer. Zero means what is left of the budget, and five minutes of grace.
+	// Wait is how long the call waits, for a tab and for the answer. Zero means what is left of the budget, and five minutes of grace.
 	Wait time.Duration
 	// Once takes one look instead of waiting.
 	Once bool
@@ -25,6 +27,13 @@ type Options struct {
 	Paced bool
 	// OnProgress is told how the call stands. It must not block, and may be called by several goroutines.
 	OnProgress func(Progress)
+	// Stream has the text so far read about each second, and not only as often as it is stored.
+	Stream bool
+	// OnResult is told each result of SendAll or QueryAll as it comes, with the index of its site. Calls do not overlap.
+	OnResult func(at int, result Result)
+	// Extract is "code" or "json", to have that taken out of the answer. Schema is the text of
+	// a JSON Schema that the JSON must fit, and implies "json". Send keeps both with the session.
+	Extract, Schema string
 
 	// The rest is kept with an open session, and so holds for later calls too.
 
@@ -43,6 +52,10 @@ type Progress struct {
 	SessionID  string
 	State      session.State
 	Characters int // of the answer so far
+	// Text is the answer so far, as last read. It is unfinished, and the site may yet rewrite it.
+	Text string
+	// NoFreeTab says that the prompt waits for another session to end.
+	NoFreeTab bool
 	// While a file is being downloaded: its name, its bytes so far, and its size or -1.
 	File         string
 	Bytes, Total int64
@@ -64,4 +77,16 @@ func (o Options) Check() error {
 		}
 	}
 	return nil
+}
+
+// Apart returns the options of one answer among several: its folder under Out, and its image, bear the name.
+func (o Options) Apart(name string) Options {
+	name = safefile.CleanName(strings.NewReplacer(":", "-", "/", "-").Replace(name))
+	if o.Out != "" {
+		o.Out = filepath.Join(o.Out, name)
+	}
+	if ending := filepath.Ext(o.OutputImage); o.OutputImage != "" {
+		o.OutputImage = strings.TrimSuffix(o.OutputImage, ending) + "-" + name + ending
+	}
+	return o
 }

@@ -1,7 +1,7 @@
 package contract
 
 import (
-	"path/filepath"
+	"cmp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -17,7 +17,7 @@ const MaxPrompt = 1 << 20
 // Request is a prompt, and where and how it is to be sent.
 type Request struct {
 	Prompt string
-	Vendor string // by default that of Session or URL, or else the setting
+	Vendor string // by default that of Session or URL, or else the setting; "site:model" also gives Model
 	// Model, Effort and Tool are selected and verified, or nothing is sent.
 	Model, Effort, Tool string
 	// Files are paths or globs on this machine, and Uploads are files in memory.
@@ -32,7 +32,7 @@ type Request struct {
 	// Context, and the prompt files of a batch. Empty means UTF-8. Files are attached as they are.
 	Encoding string
 
-	Session string // follow up in this session's conversation
+	Session string // follow up in this session's conversation: its id, "last", or a label
 	URL     string // or start in this project or conversation
 
 	IdempotencyKey string
@@ -71,14 +71,18 @@ func (q Request) check() error {
 // ForVendor returns the request and the options as one of several sites gets them.
 func ForVendor(vendor string, request Request, options Options) (Request, Options) {
 	request.Vendor = vendor
+	request = request.WithSiteModel()
 	if request.IdempotencyKey != "" {
 		request.IdempotencyKey += "/" + vendor
 	}
-	if options.Out != "" {
-		options.Out = filepath.Join(options.Out, vendor)
+	return request, options.Apart(vendor)
+}
+
+// WithSiteModel returns the request with a Vendor of the form "site:model" split into Vendor and Model.
+func (q Request) WithSiteModel() Request {
+	if site, model, found := strings.Cut(q.Vendor, ":"); found {
+		q.Vendor = strings.TrimSpace(site)
+		q.Model = cmp.Or(strings.TrimSpace(model), q.Model)
 	}
-	if ending := filepath.Ext(options.OutputImage); options.OutputImage != "" {
-		options.OutputImage = strings.TrimSuffix(options.OutputImage, ending) + "-" + vendor + ending
-	}
-	return request, options
+	return q
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// partialTime bounds the look that fetches unfinished text.
+	// partialTime bounds the look that fetches unfinished text. Each character adds a microsecond to it.
 	partialTime = 1500 * time.Millisecond
 	// pressGap is how long a pressed Continue may go without effect before it is pressed again.
 	pressGap = 15 * time.Second
@@ -56,7 +56,7 @@ func (w *Watcher) end(ctx context.Context, page Page, state session.State, failu
 
 // Partial returns what the page shows of the answer so far, or nothing if that cannot be told.
 func Partial(ctx context.Context, page Page, profile *provider.Profile, r *session.Record) string {
-	ctx, cancel := context.WithTimeout(ctx, partialTime)
+	ctx, cancel := context.WithTimeout(ctx, partialTime+time.Duration(r.Clock.Size)*time.Microsecond)
 	defer cancel()
 	look, err := page.Look(ctx, provider.Watch{Anchor: &r.Anchor, WithText: true})
 	if err != nil || look.Turn == nil || r.Anchor.Shown == "" || r.Answer != nil || !profile.ShowsSession(look, r) {

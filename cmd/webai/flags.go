@@ -77,6 +77,8 @@ func addOptions(flags *pflag.FlagSet, form option.Form, values *option.Values) {
 			flags.VarP(duration((*time.Duration)(field)), name, o.Short, o.Help)
 		case *option.Wait:
 			flags.VarP(parsed("duration", field), name, o.Short, o.Help)
+		case *option.Schema:
+			flags.VarP(textFlag{"file", field.Load}, name, o.Short, o.Help)
 		case *contract.Size:
 			flags.VarP(parsed("size", field), name, o.Short, o.Help)
 		default:

@@ -113,6 +113,8 @@ func schemaOf(field any) *jsonschema.Schema {
 		return &jsonschema.Schema{AnyOf: numberOrText, Description: "; in seconds, or as in 5m or 2h"}
 	case *contract.Size:
 		return &jsonschema.Schema{AnyOf: numberOrText}
+	case *Schema:
+		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "object"}, {Type: "string"}}}
 	case *uploads:
 		field = &[]upload{}
 	}

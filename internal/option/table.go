@@ -25,6 +25,10 @@ type Values struct {
 	Prompts    []string // of an MCP batch
 	Sources    []Source // a context that came with its contents
 	SessionID  string   // the session that a tool is to wait for
+	SessionIDs []string // or several
+	Offset     int      // in bytes, at which a tool's page of the answer begins
+	Structured bool     // that page is for a host that shows only structured content
+	Continue   bool     // the command's short way to follow up the last session
 }
 
 // Form is a place where options are given, or a set of such places.
@@ -56,6 +60,7 @@ const (
 	anyPrompt   = onePrompt | CLIBatch | MCPBatch
 	newSession  = anyPrompt | CLIAdopt | HTTPAdoption
 	anySession  = newSession | CLIPoll | HTTPPoll | MCPPoll
+	extracting  = anySession &^ MCPBatch &^ HTTPAdoption
 	localPrompt = cliAsk | CLIBatch | Line | MCPAsk
 )
 
@@ -85,13 +90,19 @@ var table = []Option{
 		Help: "read the prompt from this file"},
 	{Name: "prompts", in: MCPBatch, required: true, Field: func(v *Values) any { return &v.Prompts },
 		Help: "up to 100 prompts"},
-	{Name: "sessionId", in: MCPPoll, required: true, Field: func(v *Values) any { return &v.SessionID },
-		Help: "a session's id, or a unique prefix of it"},
+	{Name: "sessionId", in: MCPPoll, Field: func(v *Values) any { return &v.SessionID },
+		Help: "a session's id, a unique prefix of it, last, or a label"},
+	{Name: "sessionIds", in: MCPPoll, Field: func(v *Values) any { return &v.SessionIDs },
+		Help: "in place of sessionId: up to 20 sessions, to wait for all of them"},
+	{Name: "offset", in: MCPPoll, Field: func(v *Values) any { return &v.Offset },
+		Help: "where the page of a long answer begins, as the last result's next gives it"},
+	{Name: "structured", in: MCPPoll, Field: func(v *Values) any { return &v.Structured },
+		Help: "put the page of a long answer in the structured content, and not in a text block"},
 	{Name: "vendor", in: newSession &^ cli &^ HTTPPrompt, Field: func(v *Values) any { return &v.Request.Vendor },
-		Help: "the site, such as chatgpt, gemini, grok or claude (default: the user's setting)"},
+		Help: "the site, such as chatgpt, gemini, grok or claude, or site:model (default: the user's setting)"},
 	{Name: "vendor", in: HTTPPrompt, Field: func(v *Values) any { return &v.Request.Vendor },
-		Help: "the site, such as chatgpt, gemini, grok or claude; several with commas"},
-	{Name: "model", in: anyPrompt, Field: func(v *Values) any { return &v.Request.Model },
+		Help: "the site, such as chatgpt, gemini, grok or claude, or site:model; several with commas"},
+	{Name: "model", Short: "m", in: anyPrompt, Field: func(v *Values) any { return &v.Request.Model },
 		Help: "select this `model` or alias (pro, thinking, fast), or fail before sending"},
 	{Name: "effort", in: anyPrompt, Field: func(v *Values) any { return &v.Request.Effort },
 		Help: "select this `level` of effort, or max"},
@@ -102,7 +113,9 @@ var table = []Option{
 	{Name: "url", in: HTTPAdoption, required: true, Field: func(v *Values) any { return &v.Request.URL },
 		Help: "the address of the conversation"},
 	{Name: "session", in: onePrompt, Field: func(v *Values) any { return &v.Request.Session },
-		Help: "follow up in the conversation of this session `id`"},
+		Help: "follow up in the conversation of this session: its `id`, last, or a label"},
+	{Name: "continue", Short: "c", in: cliAsk, Field: func(v *Values) any { return &v.Continue },
+		Help: "follow up in the last session's conversation, as --session last does"},
 	{Name: "idempotencyKey", in: onePrompt &^ Line, Field: func(v *Values) any { return &v.Request.IdempotencyKey },
 		Help: "a repeat with this `key` returns the first call's session, and sends nothing"},
 	{Name: "idempotencyKey", in: MCPBatch, Field: func(v *Values) any { return &v.Request.IdempotencyKey },
@@ -111,7 +124,7 @@ var table = []Option{
 		Help: "only list what would be sent: files, bytes and estimated tokens"},
 
 	// What goes with it.
-	{Name: "file", in: localPrompt &^ MCPAsk, Field: func(v *Values) any { return (*List)(&v.Request.Files) },
+	{Name: "file", Short: "f", in: localPrompt &^ MCPAsk, Field: func(v *Values) any { return (*List)(&v.Request.Files) },
 		Help: "attach this `file` or glob"},
 	{Name: "files", in: MCPAsk, local: true, Field: func(v *Values) any { return (*List)(&v.Request.Files) },
 		Help: "paths or globs of files to attach"},
@@ -132,7 +145,7 @@ var table = []Option{
 
 	// What is kept with the session.
 	{Name: "label", in: newSession, Field: func(v *Values) any { return &v.Request.Label },
-		Help: "a `name` to find the session by"},
+		Help: "a `name` that stands for the session, and for its follow-ups"},
 	{Name: "timeout", in: newSession, Field: func(v *Values) any { return (*contract.Duration)(&v.Request.Timeout) },
 		Help: "the session's budget, not how long the call waits (WEBAI_JOB_TIMEOUT_S; default 3600s)"},
 	{Name: "idleTimeout", in: newSession, Field: func(v *Values) any { return (*contract.Duration)(&v.Request.IdleTimeout) },
@@ -154,9 +167,19 @@ var table = []Option{
 	{Name: "noWatchdog", in: anySession, Field: func(v *Values) any { return &v.Options.Unsupervised },
 		Help: "exclude the session from the watchdog"},
 
+	// What is taken out of the answer. A call that does not see the answer keeps it with the session.
+	{Name: "extract", in: extracting, Field: func(v *Values) any { return &v.Options.Extract },
+		Help: "give only the answer's code or json, and fail if it has none of that `kind`"},
+	{Name: "schema", in: extracting & cli, Field: func(v *Values) any { return (*Schema)(&v.Options.Schema) },
+		Help: "hold the answer's JSON to the JSON Schema in this `file`; implies --extract json"},
+	{Name: "schema", in: extracting &^ cli, Field: func(v *Values) any { return (*Schema)(&v.Options.Schema) },
+		Help: "a JSON Schema that the answer's JSON must fit; implies extract json"},
+
 	// What holds for this call alone.
-	{Name: "wait", in: CLIQuery | CLIAdopt, Field: func(v *Values) any { return (*Wait)(&v.Options) },
-		Help: "how long this call waits; 0 for one look (default: what is left of the budget, and 300s)"},
+	{Name: "stream", in: CLIQuery | CLIAdopt | CLIPoll, Field: func(v *Values) any { return &v.Options.Stream },
+		Help: "show the text on stderr as it comes; stdout still gets the whole answer or nothing"},
+	{Name: "wait", in: cliAsk | CLIAdopt, Field: func(v *Values) any { return (*Wait)(&v.Options) },
+		Help: "how long this call waits, for a free tab too; 0 for one look (default: what is left of the budget, and 300s)"},
 	{Name: "timeout", in: CLIPoll, Field: func(v *Values) any { return (*Wait)(&v.Options) },
 		Help: "how long this call waits; 0 for one look (default: what is left of the budget, and 300s)"},
 	{Name: "wait", in: MCPAsk | MCPPoll, Field: func(v *Values) any { return (*Wait)(&v.Options) },

@@ -2,10 +2,14 @@ package option
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
 	"slices"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/extract"
 	"github.com/webai-cli/webai/internal/strictjson"
+	"github.com/webai-cli/webai/internal/textfile"
 )
 
 // List is a flag that may repeat. In JSON it is a list of strings, or one by itself.
@@ -70,4 +74,31 @@ func (u *uploads) UnmarshalJSON(text []byte) error {
 		*u = append(*u, contract.Upload{Name: file.Name, Data: file.Data})
 	}
 	return nil
+}
+
+// Schema is the text of a JSON Schema. In JSON it is the schema itself, or a string that holds it.
+type Schema string
+
+// UnmarshalJSON leaves it to [contract.Options.Check] to judge the schema.
+func (s *Schema) UnmarshalJSON(text []byte) error {
+	if text[0] == '"' {
+		return json.Unmarshal(text, (*string)(s))
+	}
+	*s = Schema(text)
+	return nil
+}
+
+// Load reads the schema from a file.
+func (s *Schema) Load(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := textfile.Read(file, extract.MaxSchema)
+	if err == nil && text == "" {
+		err = errors.New("it is empty")
+	}
+	*s = Schema(text)
+	return err
 }

@@ -44,24 +44,34 @@ func (s *Store) Get(ctx context.Context, id string) (r *session.Record, err erro
 	return r, err
 }
 
-// Find returns the one session whose id begins with the prefix, in either case.
-func (s *Store) Find(ctx context.Context, prefix string) (r *session.Record, err error) {
-	from := strings.ToUpper(strings.TrimSpace(prefix))
-	if from == "" || !utf8.ValidString(prefix) || strings.ContainsRune(from, 0) {
-		return nil, notFound(prefix)
+// Last names the newest session.
+const Last = "last"
+
+// Find returns the session that a name stands for: the one whose id begins with
+// it, in either case; else the newest, for Last; else the newest with that label.
+func (s *Store) Find(ctx context.Context, name string) (r *session.Record, err error) {
+	from := strings.ToUpper(strings.TrimSpace(name))
+	if from == "" || !utf8.ValidString(name) || strings.ContainsRune(from, 0) {
+		return nil, notFound(name)
 	}
 	err = s.read(ctx, func(ctx context.Context, db querier) error {
 		records, err := documents[*session.Record](ctx, db, `SELECT record FROM sessions WHERE id >= $1 AND id < $2 ORDER BY id LIMIT 2`, from, from+"~")
 		switch {
 		case err != nil:
-			return err
-		case len(records) == 0:
-			return notFound(prefix)
-		case len(records) > 1 && records[0].ID != from:
-			return ledger.Fail(ledger.Ambiguous, "%q begins the ids of several sessions, such as %s and %s", prefix, records[0].ID, records[1].ID)
+		case len(records) == 1, len(records) > 1 && records[0].ID == from:
+			r = records[0]
+		case strings.EqualFold(from, Last):
+			r, err = one(ctx, db, `SELECT record FROM sessions ORDER BY id DESC LIMIT 1`)
+		default:
+			r, err = one(ctx, db, `SELECT record FROM sessions WHERE label = $1 ORDER BY id DESC LIMIT 1`, name)
 		}
-		r = records[0]
-		return nil
+		switch {
+		case r != nil || err != nil:
+			return err
+		case len(records) > 1:
+			return ledger.Fail(ledger.Ambiguous, "%q begins the ids of several sessions, such as %s and %s", name, records[0].ID, records[1].ID)
+		}
+		return notFound(name)
 	})
 	return r, err
 }

@@ -108,6 +108,11 @@ func (s *Store) moved(ctx context.Context, tx *sql.Tx, r *session.Record, was se
 			return err
 		}
 	}
+	if r.State == session.Saving {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM texts WHERE session_id = $1 AND name = $2`, r.ID, string(session.PartialText)); err != nil {
+			return err
+		}
+	}
 	if r.State.Final() {
 		return s.release(ctx, tx, r)
 	}
@@ -117,6 +122,9 @@ func (s *Store) moved(ctx context.Context, tx *sql.Tx, r *session.Record, was se
 func (s *Store) drain(ctx context.Context, tx *sql.Tx, r *session.Record) error {
 	events, texts := r.Drain()
 	for name, text := range texts {
+		if name == session.PartialText && text == "" {
+			continue // A page that can no longer be read must not erase what was read from it.
+		}
 		_, err := tx.ExecContext(ctx, `INSERT INTO texts (session_id, name, body) VALUES ($1, $2, COALESCE($3, `+s.emptyBytes()+`))
 			ON CONFLICT (session_id, name) DO UPDATE SET body = excluded.body`, r.ID, string(name), []byte(text))
 		if err != nil {
