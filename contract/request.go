@@ -34,6 +34,10 @@ type Request struct {
 
 	Session string // follow up in this session's conversation: its id, "last", or a label
 	URL     string // or start in this project or conversation
+	// Temporary starts a chat that the site keeps no history of, or else sends nothing. It has no URL, and goes with its tab.
+	Temporary bool
+	// AllTurns has Adopt save every exchange, each as a session that follows up the one before.
+	AllTurns bool
 
 	IdempotencyKey string
 	Label          string

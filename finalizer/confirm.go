@@ -35,7 +35,7 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 	if request.PromptID != "" {
 		anchor.PromptID = request.PromptID
 	}
-	if request.Promised != "" && r.URL == "" {
+	if request.Promised != "" && r.URL == "" && !r.Nameless && refusal == nil {
 		anchor.Promised = request.Promised
 	}
 	shown := false
@@ -94,6 +94,8 @@ func (w *Watcher) sent(ctx context.Context, anchor session.Anchor, request provi
 		r.Anchor = anchor
 		if !r.Nameless {
 			r.URL, r.Anchor.Entry = w.look.URL, ""
+		} else if request.Promised != "" {
+			r.Unlisted = request.Promised
 		}
 		r.Clock.See(now, w.look.Turn.Fingerprint, w.look.Turn.Size)
 		if request.Altered {
@@ -114,7 +116,9 @@ func (w *Watcher) refused(ctx context.Context, refusal *ledger.Error, request pr
 	// After a server's error the prompt may have been taken all the same.
 	unsent := request.Status/100 == http.StatusBadRequest/100 || (request.Status == 0 && w.look.Draft)
 	return next{}, w.Session.Update(ctx, func(r *session.Record) error {
-		r.Refused = unsent
+		if r.Refused = unsent; unsent {
+			r.Anchor.Promised = "" // The request named a conversation that never began.
+		}
 		return r.End(session.Failed, w.Session.Now(), refusal)
 	})
 }

@@ -122,7 +122,7 @@ func (s *Saver) fetch(ctx context.Context, r *session.Record, offer session.Offe
 		}
 		return s.write(r, offer, label, "", strings.NewReader(text+"\n"))
 	}
-	response, err := page.Download(ctx, r.URL, offer)
+	response, err := page.Download(ctx, r.KnownAs(), offer)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (w *witness) nextDue(now time.Time) time.Duration {
 }
 
 func (w *Watcher) askStatus(ctx context.Context, page Page) error {
-	status, err := page.Status(ctx, w.Session.Record().URL)
+	status, err := page.Status(ctx, w.Session.Record().KnownAs())
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (w *Watcher) readRecord(ctx context.Context, page Page, turn *provider.Turn
 			return nil, "the turn has no id to look for", err
 		}
 	}
-	read, err := page.Record(ctx, r.URL, query)
+	read, err := page.Record(ctx, r.KnownAs(), query)
 	refusal, bySite := errors.AsType[*provider.SiteError](err)
 	switch {
 	case bySite && refusal.Status == http.StatusTooManyRequests:

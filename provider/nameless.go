@@ -29,7 +29,7 @@ func (p *Profile) Departure(look Look) *ledger.Error {
 		return nil
 	case look.Since == nil:
 		return p.Lost("its tab was reloaded or taken to another page").With("actualUrl", look.URL)
-	case place == Conversation:
+	case place == Conversation && !p.MarksTemporary(look.URL):
 		return p.Lost("its tab now shows another conversation").With("actualUrl", look.URL)
 	}
 	return nil

@@ -59,17 +59,9 @@ func (p *Profile) promised(reply []byte) string {
 	submit := p.API.Submit
 	for line := range bytes.Lines(reply) {
 		id := first(pluckText(string(bytes.TrimPrefix(line, []byte("data:"))), submit.Names.Field))
-		if id == "" {
-			continue
+		if id != "" {
+			return p.conversationURL(submit.Names.Route, id)
 		}
-		address, err := p.home.Parse(fill(submit.Names.Route, "{id}", id))
-		if err != nil {
-			return ""
-		}
-		if place, located := p.Locate(address.String()); place != Conversation || located != id {
-			return ""
-		}
-		return address.String()
 	}
 	return ""
 }

@@ -30,6 +30,8 @@ type Profile struct {
 	ContinueLabels []string `toml:"continue_labels,omitempty" json:"continue_labels,omitempty"`
 	QuestionLabels []string `toml:"question_labels,omitempty" json:"question_labels,omitempty"`
 
+	Temporary Temporary `toml:"temporary,omitempty" json:"temporary,omitzero"`
+
 	Walls   Walls             `toml:"walls" json:"walls"`
 	API     API               `toml:"api" json:"api"`
 	Aliases map[string]Alias  `toml:"aliases,omitempty" json:"aliases,omitempty"`
@@ -62,6 +64,7 @@ type API struct {
 		ID   string `toml:"id,omitempty" json:"id"`
 		Text string `toml:"text,omitempty" json:"text"`
 		// Names has the field of the reply's events that holds the conversation's id, and the route of its page.
+		// A group named id in Path holds it too.
 		Names Route `toml:"names,omitempty" json:"names,omitzero"`
 	} `toml:"submit,omitempty" json:"submit"`
 	Token  Route `toml:"token,omitempty" json:"token"`
@@ -88,6 +91,7 @@ type API struct {
 		Method string `toml:"method,omitempty" json:"method"`
 		Body   string `toml:"body,omitempty" json:"body"`
 	} `toml:"archive,omitempty" json:"archive"`
+	History HistoryRoutes `toml:"history,omitempty" json:"history,omitzero"`
 	// Older is the route of a paged record's previous page, with {cursor}.
 	Older string `toml:"older,omitempty" json:"older,omitempty"`
 	// Working has patterns for the names of the record's blocks, tools, cards and marks that are no part of an answer.

@@ -26,7 +26,7 @@ type Submission struct {
 	Status   int
 	PromptID string
 	Altered  bool   // the request held another text than was typed
-	Promised string // the lasting URL that the reply names, which the page may take long to show
+	Promised string // the lasting URL that the request or its reply names, which the page may take long to show
 }
 
 // Accepted reports whether the site answered the request with success.
@@ -46,6 +46,9 @@ func (p *Profile) Refusal(s Submission, look Look) *ledger.Error {
 		code = ledger.SiteError
 	case look.Wall == WallLimit && look.Turn == nil && !s.Pending && !s.Accepted():
 		return p.wallError(look)
+	case look.Signs.Limit && look.Turn == nil && !s.Pending && (look.Draft || !s.Accepted()):
+		// On some transports the request is not seen, or succeeds with the refusal in its body.
+		return ledger.Fail(ledger.RateLimited, "%s says that a usage limit is reached: %s", p.Title, ledger.Line(look.Signs.Notice))
 	default:
 		return nil
 	}
@@ -65,7 +68,9 @@ type submitWatch struct {
 	started bool
 	id      network.RequestID
 	seen    Submission
-	reply   opening
+	// ours says that the request has the prompt, or an id by which that is checked in the conversation that it names.
+	ours  bool
+	reply opening
 }
 
 func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, error) {
@@ -86,8 +91,7 @@ func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, er
 			}
 			seen := w.settle(reply.RequestID, int(reply.Response.Status))
 			w.carriers.reply(reply.RequestID, reply.Response.MimeType, seen.Accepted())
-			// Only the prompt's id can prove that the conversation, once reopened, is the right one.
-			if seen.Accepted() && seen.PromptID != "" && p.Profile.API.Submit.Names.Field != "" {
+			if seen.Accepted() && w.isOurs() && p.Profile.API.Submit.Names.Field != "" {
 				go w.reply.listen(ctx, p.tab, reply.RequestID)
 			}
 		}),
@@ -106,6 +110,12 @@ func (w *submitWatch) start() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.started = true
+}
+
+func (w *submitWatch) isOurs() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.ours
 }
 
 func (w *submitWatch) request(event network.EventRequestWillBeSent) {
@@ -133,6 +143,10 @@ func (w *submitWatch) request(event network.EventRequestWillBeSent) {
 		texts := pluck(body, submit.Text)
 		altered := len(texts) > 0 && strings.TrimSpace(strings.Join(texts, "")) != w.prompt
 		w.id, w.seen = event.RequestID, Submission{Pending: true, PromptID: first(pluck(body, submit.ID)), Altered: altered}
+		w.ours = w.seen.PromptID != "" || (len(texts) > 0 && !altered)
+		if at := w.path.SubexpIndex("id"); at > 0 && w.ours {
+			w.seen.Promised = w.profile.conversationURL(submit.Names.Route, w.path.FindStringSubmatch(u.Path)[at])
+		}
 	case w.id == "" && slices.ContainsFunc(leaves(body), func(text string) bool { return strings.TrimSpace(text) == w.prompt }):
 		// Until a known route is seen, the first request that carries the prompt stands in for it.
 		w.id, w.seen = event.RequestID, Submission{Pending: true}

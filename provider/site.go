@@ -117,7 +117,7 @@ func (p *Page) Warm(ctx context.Context) { _ = p.CheckSignIn(ctx) }
 // Status asks the site's status route, which is not rationed.
 func (p *Page) Status(ctx context.Context, conversation string) (Status, error) {
 	api := p.Profile.API.Status
-	if api.Route.Route == "" {
+	if api.Route.Route == "" || conversation == "" {
 		return NoStatus, nil
 	}
 	text, err := p.ask(ctx, siteRequest{method: http.MethodGet, route: p.Profile.route(api.Route.Route, conversation), wait: statusTimeout})
@@ -145,7 +145,7 @@ func (p *Page) Record(ctx context.Context, conversation string, query record.Que
 	// An element's id may have a prefix that the message's own lacks.
 	query.PromptID = strings.TrimPrefix(query.PromptID, api.IDPrefix)
 	query.AnswerID = strings.TrimPrefix(query.AnswerID, api.IDPrefix)
-	bodies, err := p.recordBodies(ctx, conversation, query.PromptID)
+	bodies, err := p.answerBodies(ctx, conversation, query)
 	if err != nil {
 		return record.Answer{}, err
 	}
@@ -166,6 +166,17 @@ func (p *Page) Record(ctx context.Context, conversation string, query record.Que
 		}
 		bodies = append(bodies, []byte(text))
 	}
+}
+
+// answerBodies returns the replies that hold one answer.
+func (p *Page) answerBodies(ctx context.Context, conversation string, query record.Query) ([][]byte, error) {
+	switch {
+	case conversation == "":
+		return nil, &SiteError{Reason: "the site has not named the conversation"}
+	case p.Profile.takesCalls():
+		return p.geminiRecord(ctx, conversation, query)
+	}
+	return p.recordBodies(ctx, conversation, query.PromptID)
 }
 
 // recordBodies returns the replies of the record's routes. Root, if not empty, is the prompt whose turn matters.
@@ -218,6 +229,9 @@ var ErrNoWay = errors.New("the page shows it, but gives no address for it")
 
 // Download starts to fetch an offer. Each call asks for a fresh signed URL where the site uses them.
 func (p *Page) Download(ctx context.Context, conversation string, offer session.Offer) (*cdp.Response, error) {
+	if offer.FileID != "" && p.Profile.takesCalls() {
+		return p.geminiImage(ctx, offer)
+	}
 	address, size := offer.URL, int64(-1)
 	api := p.Profile.API.File
 	if offer.FileID != "" {

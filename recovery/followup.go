@@ -57,6 +57,9 @@ func (s Starter) Prepare(ctx context.Context, held lease.Lease, draft provider.D
 		if last, err = s.Get(ctx, held.From); err == nil {
 			prepared, err = page.PrepareAfter(ctx, last, draft)
 		}
+	case held.Sole && !s.Profile.Nameless():
+		// On a site with URLs, only a temporary chat begins in a tab that it cannot leave.
+		prepared, err = page.PrepareTemporary(ctx, draft)
 	case s.isCurrent(ctx, held, draft.URL):
 		prepared, err = page.PrepareInPlace(ctx, draft)
 	default:

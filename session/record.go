@@ -38,6 +38,8 @@ type Record struct {
 	// Nameless says that the conversation has no URL, so that its identity is the tab and
 	// the document of Anchor.Entry. It is set before the session is stored, and never changes.
 	Nameless bool `json:"nameless,omitempty"`
+	// Unlisted is the URL that the site's reply gave a nameless conversation. Its routes answer for it, but no page opens it.
+	Unlisted string `json:"unlisted,omitempty"`
 
 	Claim       Claim         `json:"claim,omitzero"`
 	Clock       Clock         `json:"clock"`
@@ -57,6 +59,9 @@ type Record struct {
 
 // Address is where the conversation can be reopened, or empty if that is not known.
 func (r *Record) Address() string { return cmp.Or(r.URL, r.Anchor.Promised) }
+
+// KnownAs is the URL by which the site's routes know the conversation, or empty.
+func (r *Record) KnownAs() string { return cmp.Or(r.URL, r.Unlisted) }
 
 // Options are what the sender asked for. They stay with the session.
 type Options struct {

@@ -44,8 +44,6 @@ func (e *Engine) successor(ctx context.Context, id string, options contract.Opti
 		return nil, ledger.Fail(ledger.Invalid, "session %s was stopped or never sent, so it has no answer to fetch", old.ID).Hint("Send the prompt again.")
 	case old.Failure != nil && old.Failure.Code == ledger.ConversationLost:
 		return nil, old.Failure
-	case old.Address() == "" && !old.Nameless:
-		return nil, ledger.Fail(ledger.Invalid, "the conversation of session %s never had a URL", old.ID).Hint("Look for it in your history, and finalize it with webai adopt URL.")
 	}
 	r, err := e.draftSuccessor(ctx, old, options)
 	if err != nil {
@@ -71,6 +69,9 @@ func (e *Engine) draftSuccessor(ctx context.Context, old *session.Record, option
 	if err != nil {
 		return nil, err
 	}
+	if old.Address() == "" && !old.Nameless && !isSearchable(profile, old) {
+		return nil, ledger.Fail(ledger.Invalid, "the conversation of session %s never had a URL", old.ID).Hint("Look for it in your history, and finalize it with webai adopt URL.")
+	}
 	prompt, err := e.store.Text(ctx, old.ID, session.PromptText)
 	if err != nil {
 		return nil, err
@@ -84,7 +85,7 @@ func (e *Engine) draftSuccessor(ctx context.Context, old *session.Record, option
 	r.Predecessor, r.Parent, r.Title = old.ID, old.Parent, old.Title
 	r.Options = withOptions(old.Options, options)
 	r.Browser, r.URL, r.Nameless = old.Browser, old.Address(), old.Nameless
-	r.Anchor, r.Chosen = old.Anchor, old.Chosen
+	r.Anchor, r.Chosen, r.Unlisted = old.Anchor, old.Chosen, old.Unlisted
 	r.Continued, r.CutSize = old.Continued, old.CutSize
 	r.Clock.Budget = max(r.Clock.Budget, old.Clock.Budget)
 	r.Clock.Idle = max(r.Clock.Idle, old.Clock.Idle)

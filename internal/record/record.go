@@ -83,7 +83,7 @@ type Answer struct {
 }
 
 // Formats lists the names that Parse accepts.
-func Formats() []string { return []string{"chatgpt", "claude", "grok"} }
+func Formats() []string { return []string{"chatgpt", "claude", "gemini", "grok"} }
 
 // Parse reads the answer to q. The bodies are the replies of the format's
 // routes, in order. A body that is not such a record is an error. Working has
@@ -98,6 +98,8 @@ func Parse(format string, bodies [][]byte, q Query, working ...string) (Answer, 
 		answer, err = parseChatGPT(bodies[0], q)
 	case format == "claude" && len(bodies) == 1:
 		answer, err = parseClaude(bodies[0], q)
+	case format == "gemini":
+		answer, err = parseGemini(bodies, q)
 	case format == "grok" && len(bodies) == 2:
 		answer, err = parseGrok(bodies[0], bodies[1], q)
 	default:

@@ -10,6 +10,9 @@ import (
 
 // ParseSaved reads the last answer of a record that was saved to a file, or of an export of one conversation.
 func ParseSaved(format string, body []byte, working ...string) (Answer, error) {
+	if format == "gemini" {
+		return parseSavedGemini(body, working)
+	}
 	if format != "chatgpt" && format != "claude" {
 		return Answer{}, errors.New("only a record of ChatGPT's or Claude's form fits in one file")
 	}

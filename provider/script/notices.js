@@ -14,6 +14,11 @@ const ERROR_WORDS = new RegExp([
   'fehler|fehlgeschlagen|schiefgelaufen|erreur|échec|échoué|errore|\\berro\\b|falha|falló|mislukt|błąd|\\bhata\\b|ошибк|сбой|помилк|خطأ|lỗi',
   '오류|실패|문제가 발생|エラー|失敗|問題が発生|错误|錯誤|失败|出错|出錯',
 ].join('|'), 'i');
+// A usage limit that has been reached: not one that is near, nor the length of a conversation or a file.
+const LIMIT_WORDS = new RegExp([
+  String.raw`\b(reached|hit|exceeded) (your (\S+ ){0,2}|the )((usage|message|rate|daily|weekly|free) limit|quota)|\b(reached|hit) your (\S+ ){0,2}(?<!(length|size|file|upload|context) )limit`,
+  String.raw`\b(usage|message|rate|daily|weekly|hour|session) limit (reached|exceeded)|\bout of (free )?(messages|usage)|\btoo many requests`,
+].join('|'), 'i');
 const HARMLESS_WORDS = new RegExp([
   String.raw`\b(copied|clipboard|saved|updated|uploaded|downloaded|renamed|success(ful(ly)?)?|cookies?|feedback|welcome|what.s new|new (version|feature)|tip)\b`,
   'kopiert|gespeichert|copié|enregistré|copiad[oa]|guardado|copiato|скопирован|сохранен|복사|저장|コピー|保存|复制|複製',
@@ -114,6 +119,7 @@ function judgeNotice(site, layout, { element, text }, invited) {
   if (invited && (dialog || !(styled || worded))) return null;
   // Within a turn, this is also how a site shows a tool's error, after which the answer goes on.
   if (!alert && inside(element, layout.answer)) return styled || worded ? { text, limit, kind: 'alert' } : null;
+  if (LIMIT_WORDS.test(text)) return { text, limit: true, kind: 'error' };
   if (worded || (styled && (alert || element.matches(NOTICE_TOAST)))) return { text, limit, kind: 'error' };
   if (styled) return { text, limit, kind: 'alert' };
   if (HARMLESS_WORDS.test(text) || parts.some((part) => /\b(success|info)\b/.test(styleWords(part)))) return null;
