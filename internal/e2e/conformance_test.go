@@ -186,7 +186,7 @@ var conformance = []struct {
 	}},
 }
 
-func (c *scene) keepsRecord() bool { return c.site != fixtures.Gemini && c.site != fixtures.Example }
+func (c *scene) keepsRecord() bool { return c.site != fixtures.Example }
 
 // The last site is added by a profile file alone, and has no ids.
 func TestEverySiteConforms(t *testing.T) {

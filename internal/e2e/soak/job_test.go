@@ -100,9 +100,8 @@ func (s *soak) answer(reply *fixtures.Reply) {
 	reply.Say(j.paragraphs[0])
 	time.Sleep(j.pause)
 	if j.falseFinish {
-		// Gemini has no second witness, so only a flash well within its quiet window can be told from an end.
 		reply.LookFinished()
-		time.Sleep(map[bool]time.Duration{true: 100, false: 600}[j.vendor == fixtures.Gemini] * time.Millisecond)
+		time.Sleep(600 * time.Millisecond)
 		reply.LookBusy()
 	}
 	if j.file != nil {
