@@ -35,7 +35,8 @@ func (c *Client) Check(ctx context.Context, request Request, options Options) er
 }
 
 // Poll waits for a session's answer and finalizes it. For an ended session it
-// returns the stored result, and needs no browser. The id may be cut to a unique prefix.
+// returns the stored result, and needs no browser. Here and in
+// every call, the id may be cut to a unique prefix, or be "last" or a label.
 func (c *Client) Poll(ctx context.Context, id string, options Options) Result {
 	return c.engine.Poll(ctx, id, options)
 }
@@ -45,7 +46,7 @@ func (c *Client) Watch(ctx context.Context, id string, options Options, each fun
 	return c.engine.Watch(ctx, id, options, each)
 }
 
-// Infer returns the id of a vendor's one open session, and records that it was not named.
+// Infer returns the id of the one open session, of the vendor or else of any site, and records that it was not named.
 func (c *Client) Infer(ctx context.Context, vendor string) (string, error) {
 	return c.engine.Infer(ctx, vendor)
 }

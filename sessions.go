@@ -8,9 +8,14 @@ import (
 	"github.com/webai-cli/webai/session"
 )
 
-// Show returns a session as it stands, and needs no browser.
+// Show returns a session as it stands, with its prompt, and needs no browser.
 func (c *Client) Show(ctx context.Context, id string) Result {
 	return c.engine.Show(ctx, id)
+}
+
+// Thread returns the prompts and answers of a session's conversation, up to its own.
+func (c *Client) Thread(ctx context.Context, id string) (Thread, error) {
+	return c.engine.Thread(ctx, id)
 }
 
 // Sessions lists sessions, newest first. The list is never nil.

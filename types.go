@@ -40,6 +40,8 @@ type (
 	Status = contract.Status
 	// Evidence says where an answer's text came from.
 	Evidence = contract.Evidence
+	// Thread is the exchanges of one conversation.
+	Thread = contract.Thread
 	// Progress is how a call stands.
 	Progress = contract.Progress
 	// Packing says what a request's Context came to.

@@ -76,7 +76,8 @@ func (o Options) Check() error {
 			}
 		}
 	}
-	return nil
+	_, err := o.compileSchema()
+	return err
 }
 
 // Apart returns the options of one answer among several: its folder under Out, and its image, bear the name.

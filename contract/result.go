@@ -3,6 +3,7 @@ package contract
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"regexp"
@@ -47,6 +48,12 @@ type Result struct {
 	Effort      string    `json:"effort,omitempty"`
 	Tool        string    `json:"tool,omitempty"`
 	Evidence    *Evidence `json:"evidence,omitempty"`
+
+	// Extract is "code" or "json" if that was to be taken out of the answer, and Extracted is it: the code as a JSON string.
+	Extract   string          `json:"extract,omitempty"`
+	Extracted json.RawMessage `json:"extracted,omitempty"`
+	// Prompt is the whole prompt as it was sent. Only Show and Thread give it.
+	Prompt string `json:"prompt,omitempty"`
 
 	Artifacts   []session.Artifact `json:"artifacts"`
 	Warnings    []string           `json:"warnings"`

@@ -61,7 +61,7 @@ answer, and saves it with every file and image in it.
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.home, "home", "", "`folder` of the store, artifacts and profiles (WEBAI_HOME; default ~/.webai)")
 	flags.StringVar(&a.cdp, "cdp", "", "the Chrome to use: a `port`, host:port, URL or profile folder (WEBAI_CDP; default the managed one)")
-	flags.StringVar(&a.vendor, "vendor", "", "the `site`: chatgpt (default), gemini, grok or claude; several with commas")
+	flags.StringVar(&a.vendor, "vendor", "", "the `site`: chatgpt (default), gemini, grok or claude, or site:model; several with commas")
 	flags.BoolVar(&a.json, "json", false, "print exactly one JSON object, on failure too")
 	flags.StringVar(&a.database, "database", "", "a fleet's postgres:// `URL`, in place of the store in the home folder (WEBAI_DATABASE)")
 	flags.StringVar(&a.account, "account", "", "in a fleet, the `name` of the account that this Chrome is signed in to (WEBAI_ACCOUNT)")
@@ -81,6 +81,7 @@ answer, and saves it with every file and image in it.
 	group("keep", "Records and upkeep:", a.upkeepCommands()...)
 	group("setup", "Setting up:", a.setupCommands()...)
 	group("serve", "For agents and teams:", append(a.serviceCommands(root), a.skillCommand())...)
+	shapeHelp(root)
 	return root
 }
 

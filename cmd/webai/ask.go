@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/option"
+	"github.com/webai-cli/webai/ledger"
 )
 
 // asking holds the flags that query and send share.
@@ -28,15 +28,10 @@ func (a *app) queryCommand() *cobra.Command {
 		Example: `  webai query "Explain CRDTs in five lines"
   webai query --context . --context-exclude '*_test.go' "Review this repository"
   webai query --file data.csv --require-file-artifacts --out out "Clean this up as a new CSV"
-  webai query --vendor chatgpt,gemini,claude --json < question.md`,
+  webai query -c --extract code "Now as a shell script" > run.sh
+  webai query --vendor chatgpt:pro,claude < question.md`,
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			return a.ask(ctx, &q, args, client.Query, client.QueryAll, func(result contract.Result, several bool) {
-				if several {
-					a.printf("## %s\n\n%s\n\n", result.Vendor, strings.TrimSuffix(result.Answer(), "\n"))
-				} else if result.Answer() != "" {
-					a.print(result.Answer())
-				}
-			})
+			return a.ask(ctx, &q, args, client.Query, client.QueryAll, a.printAnswer)
 		}),
 	}
 	q.addFlags(command, option.CLIQuery)
@@ -49,7 +44,7 @@ func (a *app) sendCommand() *cobra.Command {
 		Use: "send [PROMPT]", Short: "Send a prompt, and print the id of its session",
 		Example: `  id=$(webai send "Plan a week in Lisbon") && webai poll --session "$id"`,
 		Run: a.doSessions(func(ctx context.Context, client sessions, args []string) error {
-			return a.ask(ctx, &q, args, client.Send, client.SendAll, func(result contract.Result, _ bool) {
+			return a.ask(ctx, &q, args, client.Send, client.SendAll, func(result contract.Result, _ string) {
 				if result.OK || result.Recoverable {
 					a.print(result.SessionID)
 				}
@@ -65,9 +60,15 @@ type (
 	askMany func(context.Context, []string, contract.Request, contract.Options) ([]contract.Result, error)
 )
 
-func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, several bool)) (err error) {
+func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, heading string)) (err error) {
 	if q.Request.Prompt, err = q.prompt.read(ctx, args, q.Request.Encoding); err != nil {
 		return err
+	}
+	if q.Continue && q.Request.Session != "" {
+		return ledger.Fail(ledger.Invalid, "--continue and --session both name a session").Hint("Give one of them.")
+	}
+	if q.Continue {
+		q.Request.Session = "last"
 	}
 	if q.DryRun {
 		return a.dryRun(q.Request)
@@ -76,17 +77,13 @@ func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, man
 	if vendors == nil {
 		q.Request.Vendor = a.vendor
 		result := withProgress(q.Options, func(options contract.Options) contract.Result { return one(ctx, q.Request, options) })
-		a.reportAs(result, func() { plain(result, false) })
+		a.reportAs(result, func() { plain(result, "") })
 		return nil
 	}
-	results := withProgress(q.Options, func(options contract.Options) (results []contract.Result) {
-		results, err = many(ctx, vendors, q.Request, options)
-		return results
+	each := func(at int, result contract.Result) { plain(result, option.VendorName(vendors[at])) }
+	return a.reportAll(q.Options, each, func(options contract.Options) ([]contract.Result, error) {
+		return many(ctx, vendors, q.Request, options)
 	})
-	if err == nil {
-		a.reportAll(results, func(result contract.Result) { plain(result, true) })
-	}
-	return err
 }
 
 func (a *app) adoptCommand() *cobra.Command {

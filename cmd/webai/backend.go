@@ -25,6 +25,7 @@ type sessions interface {
 	Stop(ctx context.Context, id string) contract.Result
 	Extend(ctx context.Context, id string, by time.Duration) contract.Result
 	Show(ctx context.Context, id string) contract.Result
+	Thread(ctx context.Context, id string) (contract.Thread, error)
 	Sessions(ctx context.Context, filter contract.Filter) ([]contract.Result, error)
 	Events(ctx context.Context, id string) ([]session.Event, error)
 }

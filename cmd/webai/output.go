@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -14,11 +15,17 @@ func (a *app) fail(err error) { a.report(contract.Failure(err)) }
 
 // report prints the result of a call: its answer, if it has one.
 func (a *app) report(result contract.Result) {
-	a.reportAs(result, func() {
-		if result.Answer() != "" {
-			a.print(result.Answer())
-		}
-	})
+	a.reportAs(result, func() { a.printAnswer(result, "") })
+}
+
+// printAnswer prints the answer, or what was to be taken out of it. One of several has a heading.
+func (a *app) printAnswer(result contract.Result, heading string) {
+	output := result.Output()
+	if heading != "" {
+		a.printf("## %s\n\n%s\n\n", heading, strings.TrimSuffix(output, "\n"))
+	} else if output != "" {
+		a.print(output)
+	}
 }
 
 // reportAs prints a result as JSON, or else has plain print it, and sets the exit code.
@@ -53,20 +60,29 @@ func (a *app) warn(warnings []string) {
 	}
 }
 
-// reportAll prints the results of several sites.
-func (a *app) reportAll(results []contract.Result, plain func(contract.Result)) {
+// reportAll makes a call about several sessions. Without --json it has plain print each result as that comes.
+func (a *app) reportAll(options contract.Options, plain func(at int, result contract.Result), call func(contract.Options) ([]contract.Result, error)) error {
+	shown := newDisplay(&options)
+	options.OnResult = func(at int, result contract.Result) {
+		shown.finish(result, func() {
+			if !a.json {
+				plain(at, result)
+			}
+			if !a.json || exitCode(result) == exitInterrupted {
+				a.explain(result)
+			}
+		})
+	}
+	results, err := call(options)
+	shown.close()
+	if err != nil {
+		return err
+	}
 	a.exit = exitCodeOfAll(results)
 	if a.json {
 		a.printJSON(fields{"ok": a.exit == exitOK, "results": results})
 	}
-	for _, result := range results {
-		if !a.json {
-			plain(result)
-		}
-		if !a.json || a.exit == exitInterrupted {
-			a.explain(result)
-		}
-	}
+	return nil
 }
 
 // fields are the members of a JSON object.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -42,27 +43,82 @@ func statusLine(text func() string) (stop func()) {
 	return sync.OnceFunc(func() { close(stopped); <-done })
 }
 
-// withProgress shows the state, the elapsed time and the size so far while a call waits.
-func withProgress[T any](options contract.Options, call func(contract.Options) T) T {
-	var mu sync.Mutex
-	var latest contract.Progress
-	options.OnProgress = func(progress contract.Progress) {
-		mu.Lock()
-		defer mu.Unlock()
-		latest = progress
+// display is what stderr shows while a call waits: a status line, or with --stream the text.
+type display struct {
+	streams bool
+	began   time.Time
+	latest  atomic.Pointer[contract.Progress]
+
+	mu         sync.Mutex
+	stream     stream
+	stopStatus func()
+	toldOfTab  bool
+}
+
+// newDisplay starts to show the progress of the calls that are given the options.
+func newDisplay(options *contract.Options) *display {
+	d := &display{streams: options.Stream, began: time.Now(), stream: stream{out: os.Stderr}}
+	d.latest.Store(&contract.Progress{})
+	d.startStatus()
+	options.OnProgress = d.update
+	return d
+}
+
+func (d *display) startStatus() {
+	d.stopStatus = statusLine(func() string { return describeProgress(*d.latest.Load(), time.Since(d.began)) })
+}
+
+func (d *display) update(progress contract.Progress) {
+	d.latest.Store(&progress)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	// A log has no status line, and would not show why nothing moves.
+	if progress.NoFreeTab && !d.toldOfTab && !isTerminal(os.Stderr) {
+		d.toldOfTab = true
+		d.stream.endLine()
+		fmt.Fprintf(os.Stderr, "webai: session %s waits for a free tab; webai status shows the sessions that hold them\n", progress.SessionID)
 	}
-	began := time.Now()
-	defer statusLine(func() string {
-		mu.Lock()
-		defer mu.Unlock()
-		return describeProgress(latest, time.Since(began))
-	})()
-	return call(options)
+	if d.streams && progress.Text != "" {
+		d.stopStatus()
+		d.stream.show(progress.SessionID, progress.Text)
+	}
+}
+
+// finish streams the rest of an answer, and then runs report on a line of its own.
+func (d *display) finish(result contract.Result, report func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stopStatus()
+	// On a terminal the whole answer follows at once.
+	if d.streams && !isTerminal(os.Stdout) {
+		d.stream.write(result.SessionID, result.Answer())
+	}
+	d.stream.endLine()
+	report()
+	d.startStatus()
+}
+
+func (d *display) close() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stopStatus()
+}
+
+// withProgress shows how a call about one session stands while it waits.
+func withProgress(options contract.Options, call func(contract.Options) contract.Result) contract.Result {
+	d := newDisplay(&options)
+	defer d.close()
+	result := call(options)
+	d.finish(result, func() {})
+	return result
 }
 
 func describeProgress(progress contract.Progress, elapsed time.Duration) string {
 	if progress.State == "" {
 		return fmt.Sprintf("connecting · %s", elapsed.Round(time.Second))
+	}
+	if progress.NoFreeTab {
+		return fmt.Sprintf("waiting for a free tab · %s", elapsed.Round(time.Second))
 	}
 	line := fmt.Sprintf("%s · %s · %s characters", progress.State, elapsed.Round(time.Second), humanize.Comma(int64(progress.Characters)))
 	if progress.File != "" {

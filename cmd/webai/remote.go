@@ -17,7 +17,7 @@ import (
 // withServer lists the commands that can use a service, and those that touch neither a store nor a browser of the user's.
 var withServer = []string{
 	"query", "send", "poll", "watch", "stop", "adopt", "batch",
-	"sessions", "sessions list", "sessions show", "sessions resume", "sessions extend", "sessions events",
+	"sessions", "sessions list", "sessions show", "sessions export", "sessions resume", "sessions extend", "sessions events",
 	"version", "demo", "skill", "help", "completion", cobra.ShellCompRequestCmd,
 }
 
@@ -31,7 +31,7 @@ func (a *app) serverFlag(root *cobra.Command) {
 		}
 	})
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
-		name := strings.TrimPrefix(command.CommandPath(), root.Name()+" ")
+		name := nameOf(command)
 		if slices.Contains(withServer, name) || strings.HasPrefix(name, "completion ") || (name == "serve" && !flags.Changed("server")) {
 			return nil
 		}

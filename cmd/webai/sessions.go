@@ -13,8 +13,8 @@ import (
 )
 
 func (a *app) sessionsCommand() *cobra.Command {
-	return parent("sessions", "List, show, resume, check, delete and import sessions",
-		a.listCommand(), a.showCommand(), a.reattachCommand(), a.resumeCommand(), a.extendCommand(), a.eventsCommand(),
+	return parent("sessions", "List, show, export, resume, check, delete and import sessions",
+		a.listCommand(), a.showCommand(), a.exportCommand(), a.reattachCommand(), a.resumeCommand(), a.extendCommand(), a.eventsCommand(),
 		a.verifyCommand(), a.deleteCommand(), a.pruneCommand(), a.importCommand())
 }
 
@@ -79,7 +79,7 @@ func (a *app) showSession(result contract.Result) {
 		return
 	}
 	rows := [][]string{{"session", result.SessionID}, {"state", string(result.State)}, {"vendor", result.Vendor}, {"created", result.CreatedAt.Local().Format(time.DateTime)}}
-	for _, row := range [][]string{{"prompt", result.Title}, {"label", result.Label}, {"url", result.URL}, {"model", result.Model}, {"successor", result.Successor}} {
+	for _, row := range [][]string{{"label", result.Label}, {"url", result.URL}, {"model", result.Model}, {"successor", result.Successor}} {
 		if row[1] != "" {
 			rows = append(rows, row)
 		}
@@ -88,8 +88,10 @@ func (a *app) showSession(result contract.Result) {
 		rows = append(rows, []string{string(artifact.Kind), artifact.Path})
 	}
 	a.table(rows)
-	if result.Answer() != "" {
-		a.print("\n" + result.Answer())
+	for _, part := range [][]string{{"Prompt", result.Prompt}, {"Answer", result.Answer()}, {"Unfinished text", result.PartialText}} {
+		if part[1] != "" {
+			a.printf("\n## %s\n\n%s", part[0], part[1])
+		}
 	}
 }
 

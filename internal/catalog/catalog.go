@@ -97,15 +97,23 @@ func (c *Catalog) IsWatched(r *session.Record) bool {
 }
 
 // Await returns a session once it has ended, or as it stands when ctx ends. It only reads the store.
-func (c *Catalog) Await(ctx context.Context, id string) contract.Result {
+// With brief it leaves out the prompt, and the text of an open session.
+func (c *Catalog) Await(ctx context.Context, id string, brief bool) contract.Result {
 	for {
 		changed := c.NextChange()
 		r, err := c.store.Find(ctx, id)
 		if err != nil {
 			return c.Failure(err)
 		}
-		if r.State.Final() || ctx.Err() != nil {
+		id = r.ID // Another session may become the last, or take the label.
+		switch {
+		case !r.State.Final() && ctx.Err() == nil:
+		case !brief:
+			return c.withPrompt(ctx, r)
+		case r.State.Final() || r.Answer != nil:
 			return c.Full(ctx, r)
+		default:
+			return c.Brief(r)
 		}
 		_ = clock.Await(ctx, changed, FollowPause) // One more read follows the end of ctx.
 	}
@@ -130,6 +138,7 @@ func (c *Catalog) Follow(ctx context.Context, id string, after int64, each func(
 		if err != nil {
 			return err
 		}
+		id = r.ID // Another session may become the last, or take the label.
 		events, err := c.store.Events(ctx, r.ID, after)
 		for _, event := range events {
 			each(event)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/ledger"
@@ -16,13 +17,23 @@ func (c *Catalog) Failure(err error) contract.Result {
 	return result
 }
 
-// Show returns a session as it stands.
+// Show returns a session as it stands, with its prompt.
 func (c *Catalog) Show(ctx context.Context, id string) contract.Result {
 	r, err := c.store.Find(ctx, id)
 	if err != nil {
 		return c.Failure(err)
 	}
-	return c.Full(ctx, r)
+	return c.withPrompt(ctx, r)
+}
+
+func (c *Catalog) withPrompt(ctx context.Context, r *session.Record) contract.Result {
+	result := c.Full(ctx, r)
+	prompt, err := c.store.Text(ctx, r.ID, session.PromptText)
+	if err != nil {
+		return result.Failed(err)
+	}
+	result.Prompt = prompt
+	return result
 }
 
 // Brief is a session as it stands, without its texts.
@@ -68,17 +79,39 @@ func (c *Catalog) Brief(r *session.Record) contract.Result {
 // Full is a session as it stands, with its answer or what there is of it.
 func (c *Catalog) Full(ctx context.Context, r *session.Record) contract.Result {
 	result := c.Brief(r)
-	var err error
-	if r.Answer != nil {
-		var text string
-		if text, err = c.store.Text(ctx, r.ID, session.AnswerText); err == nil {
-			result.AnswerText = &text
-		}
-	} else if r.State.Final() {
-		result.PartialText, err = c.store.Text(ctx, r.ID, session.PartialText)
+	name := session.AnswerText
+	if r.Answer == nil {
+		name = session.PartialText
 	}
+	text, err := c.store.Text(ctx, r.ID, name)
 	if err != nil {
 		return result.Failed(err)
 	}
-	return result
+	if r.Answer == nil {
+		result.PartialText = text
+		return result
+	}
+	result.AnswerText = &text
+	kept, err := c.KeptExtraction(ctx, r.ID)
+	if err != nil {
+		return result.Failed(err)
+	}
+	return result.WithExtraction(kept)
+}
+
+// extractionText holds the kind, a line end and the schema. As a text it is not rewritten with each heartbeat.
+const extractionText session.Text = "extraction"
+
+// KeepExtraction stores with a session what the options ask to be taken out of its answer.
+func KeepExtraction(r *session.Record, options contract.Options) {
+	if options.Extract != "" || options.Schema != "" {
+		r.SetText(extractionText, options.Extract+"\n"+options.Schema)
+	}
+}
+
+// KeptExtraction returns the options that KeepExtraction stored.
+func (c *Catalog) KeptExtraction(ctx context.Context, id string) (contract.Options, error) {
+	text, err := c.store.Text(ctx, id, extractionText)
+	kind, schema, _ := strings.Cut(text, "\n")
+	return contract.Options{Extract: kind, Schema: schema}, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/webai-cli/webai/internal/config"
 	"github.com/webai-cli/webai/internal/names"
 	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/session"
@@ -54,7 +55,7 @@ func withOptions(kept session.Options, o contract.Options) session.Options {
 
 // draft checks a request and makes its session, without storing it or touching the browser.
 func (e *Engine) draft(ctx context.Context, q contract.Request, options contract.Options) (*session.Record, error) {
-	q, packing, err := q.Pack()
+	q, packing, err := q.WithSiteModel().Pack()
 	if err := cmp.Or(err, options.Check()); err != nil {
 		return nil, err
 	}
@@ -65,6 +66,7 @@ func (e *Engine) draft(ctx context.Context, q contract.Request, options contract
 	if parent != nil {
 		q.URL = parent.URL
 		q.Vendor = cmp.Or(q.Vendor, parent.Vendor)
+		q.Label = cmp.Or(q.Label, parent.Options.Label)
 	}
 	profile, err := e.siteOf(q)
 	if err != nil {
@@ -98,7 +100,7 @@ func (e *Engine) parentOf(ctx context.Context, q contract.Request) (*session.Rec
 	if q.Session == "" {
 		return nil, nil
 	}
-	parent, err := e.store.Find(ctx, q.Session)
+	parent, err := e.findParent(ctx, q)
 	switch {
 	case err != nil:
 		return nil, err
@@ -108,6 +110,32 @@ func (e *Engine) parentOf(ctx context.Context, q contract.Request) (*session.Rec
 		return nil, ledger.Fail(ledger.Invalid, "session %s is %s, and has no conversation to follow up in", parent.ID, parent.State)
 	}
 	return parent, nil
+}
+
+// findParent resolves the name of the session to follow up.
+func (e *Engine) findParent(ctx context.Context, q contract.Request) (*session.Record, error) {
+	named, err := e.store.Find(ctx, q.Session)
+	if err != nil {
+		return nil, err
+	}
+	// A label and "last" have moved on since the first call with this key, so a repeat takes what they meant then.
+	if byID := strings.HasPrefix(named.ID, strings.ToUpper(strings.TrimSpace(q.Session))); !byID && q.IdempotencyKey != "" {
+		first, err := e.store.ByKey(ctx, q.IdempotencyKey)
+		if err != nil {
+			return nil, err
+		}
+		if first != nil && first.Parent != "" {
+			parent, err := e.store.Get(ctx, first.Parent)
+			if err != nil || parent.Options.Label == q.Session || strings.EqualFold(q.Session, store.Last) {
+				return parent, err
+			}
+		}
+	}
+	// A follow-up that never went out has left its conversation as it was.
+	if named.State.Final() && !named.WasSent() && named.Parent != "" {
+		return e.store.Get(ctx, named.Parent)
+	}
+	return named, nil
 }
 
 func (e *Engine) siteOf(q contract.Request) (*provider.Profile, error) {

@@ -30,7 +30,7 @@ type role int
 const (
 	// waiter waits for a session that exists already.
 	waiter role = iota
-	// creator has just stored the session, with its claim. Its wait begins once the prompt is out.
+	// creator has just stored the session, with its claim. Its default wait begins once the prompt is out.
 	creator
 	// worker is the service's queue, which alone may send a job.
 	worker
@@ -47,7 +47,10 @@ type driver struct {
 
 	startTimer func()           // starts the call's wait
 	finding    recovery.Finding // of the tab, when the claim was last held
-	partial    string
+	endWait    func()           // ends it at once
+	partial    string           // as read when the wait ended
+	soFar      textSoFar
+	fullSince  time.Time // from when the prompt has found no free tab
 
 	// These are set while the claim is held.
 	claim   *claim
@@ -60,9 +63,12 @@ type driver struct {
 
 // drive takes a session to the goal, and says how that went.
 func (e *Engine) drive(ctx context.Context, r *session.Record, as role, goal func(session.State) bool, options contract.Options) contract.Result {
-	d := &driver{engine: e, options: options, goal: goal, role: as}
+	d := &driver{engine: e, options: options, goal: goal, role: as, soFar: newTextSoFar(options.Stream)}
 	ctx, cancel := d.withTimer(ctx, r.ID)
 	defer cancel()
+	if options.Wait > 0 {
+		d.startTimer()
+	}
 	r, err := d.run(ctx, r)
 	if err != nil {
 		if ctx.Err() != nil && !ledger.ErrorOf(err, ledger.Internal).Code.IsStore() {
@@ -73,12 +79,14 @@ func (e *Engine) drive(ctx context.Context, r *session.Record, as role, goal fun
 			r = latest
 		}
 	}
-	result := e.Full(ctx, r)
+	result := e.Full(ctx, r).WithExtraction(options)
 	if d.finding.Probed {
 		result.Liveness = d.finding.Liveness.String()
 	}
 	if err != nil && !goal(r.State) {
-		result.PartialText = cmp.Or(d.partial, result.PartialText)
+		if r.Answer == nil {
+			result.PartialText = cmp.Or(d.partial, result.PartialText)
+		}
 		return result.Failed(d.explain(err, r))
 	}
 	if err := e.deliver(ctx, r, options); err != nil && (result.OK || !ledger.Is(err, result.Error.Code)) {
@@ -112,6 +120,7 @@ func (d *driver) run(ctx context.Context, r *session.Record) (*session.Record, e
 			return r, finalizer.ErrNotYet
 		default:
 			d.startTimer()
+			d.followText(ctx, r)
 			err = clock.Await(ctx, changed, catalog.FollowPause)
 		}
 		if d.goal(r.State) {
@@ -211,7 +220,7 @@ func (d *driver) beforeLeaving(ctx context.Context, err error) {
 
 // submit takes a queued session to Submitting and makes the one click, or ends it as never sent.
 func (d *driver) submit(ctx context.Context) error {
-	typed, err := d.engine.prepare(ctx, d.claim, d.profile)
+	typed, err := d.engine.prepare(ctx, d.claim, d.profile, d.noFreeTab)
 	if err == nil && (d.options.Paced || d.engine.serving) {
 		err = d.engine.keepGap(ctx, d.profile.Name)
 	}
@@ -290,6 +299,10 @@ func (d *driver) watch(ctx context.Context) error {
 
 // supervise takes each look that does not end the wait, and returns the time by which it wants the next.
 func (d *driver) supervise(ctx context.Context, sight finalizer.Sight) (time.Duration, error) {
+	textDue, err := d.keepText(ctx, sight)
+	if err != nil {
+		return 0, err
+	}
 	r := d.claim.Record()
 	d.report(r)
 	if sight.Seen || sight.Blocked != "" {
@@ -300,13 +313,14 @@ func (d *driver) supervise(ctx context.Context, sight finalizer.Sight) (time.Dur
 		go d.tab.Current().Warm(ctx)
 	}
 	if !d.engine.config.StallWatch {
-		return time.Hour, nil
+		return textDue, nil
 	}
 	d.stall.After = cmp.Or(r.Options.StallAfter, time.Duration(d.engine.config.StallAfter))
 	if d.role == passerBy {
 		d.stall.After -= d.stall.After / 60 // A timer's look that comes a second early must not put it off to the next.
 	}
-	return d.stall.Observe(ctx, sight.Look, sight.Seen, sight.Blocked)
+	stallDue, err := d.stall.Observe(ctx, sight.Look, sight.Seen, sight.Blocked)
+	return min(stallDue, textDue), err
 }
 
 // save settles the files of a stored answer, and commits.
@@ -341,7 +355,23 @@ func (d *driver) fetcher(ctx context.Context) (finalizer.Fetcher, error) {
 
 func (d *driver) report(r *session.Record) {
 	if d.options.OnProgress != nil {
-		d.options.OnProgress(contract.Progress{SessionID: r.ID, State: r.State, Characters: r.Clock.Size})
+		d.options.OnProgress(contract.Progress{SessionID: r.ID, State: r.State, Characters: r.Clock.Size, Text: d.soFar.text})
+	}
+}
+
+// noFreeTab is told each time that the prompt has found no tab. One look waits only as long as making room takes.
+func (d *driver) noFreeTab() {
+	if d.fullSince.IsZero() {
+		d.fullSince = time.Now()
+	}
+	if time.Since(d.fullSince) < roomPause {
+		return
+	}
+	if d.options.OnProgress != nil {
+		d.options.OnProgress(contract.Progress{SessionID: d.claim.id, State: session.Queued, NoFreeTab: true})
+	}
+	if d.options.Once {
+		d.endWait()
 	}
 }
 
@@ -362,10 +392,11 @@ func (d *driver) explain(err error, r *session.Record) error {
 // withTimer returns a context that ends with the call's wait, which startTimer starts.
 func (d *driver) withTimer(ctx context.Context, id string) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
+	d.endWait = func() { cancel(errWaitOver) }
 	d.startTimer = sync.OnceFunc(func() {
 		go func() {
 			d.engine.sleepOutWait(ctx, id, d.options.Wait)
-			cancel(errWaitOver)
+			d.endWait()
 		}()
 	})
 	return ctx, func() { cancel(nil) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/catalog"
 	"github.com/webai-cli/webai/internal/clock"
 	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/session"
@@ -56,6 +57,7 @@ func (e *Engine) Enqueue(ctx context.Context, request contract.Request, options 
 		return e.Failure(err)
 	}
 	r.Options.Job = true
+	catalog.KeepExtraction(r, options)
 	r.Browser.Node, r.Browser.Endpoint = "", ""
 	// Only a conversation that exists already ties a job to an account.
 	if r.Options.StartURL == "" && r.Parent == "" {
@@ -90,11 +92,15 @@ func (e *Engine) Drive(ctx context.Context, id string, options contract.Options)
 // HandOff adds the options to those kept with an open session and, once that
 // has been sent, makes it the service's to drive. It returns it as it stands.
 func (e *Engine) HandOff(ctx context.Context, id string, options contract.Options) contract.Result {
+	if err := options.Check(); err != nil {
+		return e.Failure(err)
+	}
 	r, err := e.store.Find(ctx, id)
 	if err == nil && !r.State.Final() {
 		r, err = e.Update(ctx, r.ID, func(r *session.Record) error {
 			if !r.State.Final() {
 				r.Options = withOptions(r.Options, options)
+				catalog.KeepExtraction(r, options)
 				r.Options.Job = r.Options.Job || r.State != session.Queued
 			}
 			return nil
@@ -103,7 +109,7 @@ func (e *Engine) HandOff(ctx context.Context, id string, options contract.Option
 	if err != nil {
 		return e.Failure(err)
 	}
-	result := e.Full(ctx, r)
+	result := e.Full(ctx, r).WithExtraction(options)
 	if err := unmet(r, options); err != nil {
 		return result.Failed(err)
 	}

@@ -68,24 +68,28 @@ func unmet(r *session.Record, options contract.Options) error {
 	return nil
 }
 
-// Infer returns the id of a vendor's one open session, and records that it was not named.
+// Infer returns the id of the one open session, of the vendor or else of any site, and records that it was not named.
 func (e *Engine) Infer(ctx context.Context, vendor string) (string, error) {
-	profile, err := e.Sites.Load(vendor)
-	if err != nil {
-		return "", err
+	filter, of := store.Filter{States: session.OpenStates()}, ""
+	if vendor != "" {
+		profile, err := e.Sites.Load(vendor)
+		if err != nil {
+			return "", err
+		}
+		filter.Vendor, of = profile.Name, " of "+profile.Name
 	}
-	open, err := e.store.List(ctx, store.Filter{States: session.OpenStates(), Vendor: profile.Name})
+	open, err := e.store.List(ctx, filter)
 	switch {
 	case err != nil:
 		return "", err
 	case len(open) == 0:
-		return "", ledger.Fail(ledger.SessionNotFound, "no session of %s is open", profile.Name).Hint("Name one with --session; webai sessions list shows them.")
+		return "", ledger.Fail(ledger.SessionNotFound, "no session%s is open", of).Hint("Name one, as in webai poll last; webai sessions list shows them.")
 	case len(open) > 1:
 		ids := make([]string, len(open))
 		for at, r := range open {
 			ids[at] = r.ID
 		}
-		return "", ledger.Fail(ledger.Ambiguous, "%d sessions of %s are open", len(open), profile.Name).
+		return "", ledger.Fail(ledger.Ambiguous, "%d sessions%s are open", len(open), of).
 			With("sessionIds", ids).Hint("Name one with --session; webai status shows them.")
 	}
 	_, err = e.Observe(ctx, open[0].ID, ledger.BaselineInferred, "")
@@ -94,14 +98,18 @@ func (e *Engine) Infer(ctx context.Context, vendor string) (string, error) {
 
 // Watch is Poll that also passes on each of the session's events, from its first.
 func (e *Engine) Watch(ctx context.Context, id string, options contract.Options, each func(session.Event)) contract.Result {
+	r, err := e.store.Find(ctx, id)
+	if err != nil {
+		return e.Failure(err)
+	}
 	var follower sync.WaitGroup
 	defer follower.Wait()
 	following, stop := context.WithCancel(ctx)
 	defer stop()
 	follower.Go(func() {
-		_ = e.Follow(following, id, 0, each) // Poll meets the same errors, and reports them.
+		_ = e.Follow(following, r.ID, 0, each) // Poll meets the same errors, and reports them.
 	})
-	return e.Poll(ctx, id, options)
+	return e.Poll(ctx, r.ID, options)
 }
 
 // Extend adds to an open session's budget: at most three times, and only after progress since the last.

@@ -36,7 +36,7 @@ type typedPrompt struct {
 
 // prepare leases a tab and types the prompt. A tab that is lost meanwhile is replaced.
 // Beside an error it returns the tab that it holds, if any.
-func (e *Engine) prepare(ctx context.Context, c *claim, profile *provider.Profile) (typed typedPrompt, err error) {
+func (e *Engine) prepare(ctx context.Context, c *claim, profile *provider.Profile, noFreeTab func()) (typed typedPrompt, err error) {
 	r := c.Record()
 	draft, err := draftOf(ctx, c)
 	if err != nil {
@@ -49,7 +49,7 @@ func (e *Engine) prepare(ctx context.Context, c *claim, profile *provider.Profil
 		left, _, _ := own.Pool.Of(ctx, r.ID)
 		e.giveUpTab(ctx, r, profile, typed.page, left)
 		typed = typedPrompt{}
-		if typed.lease, err = e.waitForTab(ctx, starter, r); err == nil {
+		if typed.lease, err = e.waitForTab(ctx, starter, r, noFreeTab); err == nil {
 			typed.page, typed.Prepared, err = starter.Prepare(ctx, typed.lease, draft)
 		}
 		// An error with a code is the site's or the store's, and another tab would meet it too.
@@ -84,7 +84,7 @@ func draftOf(ctx context.Context, c *claim) (provider.Draft, error) {
 
 // waitForTab waits its turn for as long as the budget. Meanwhile it finalizes
 // the finished sessions that nobody polls, since they hold tabs.
-func (e *Engine) waitForTab(ctx context.Context, starter recovery.Starter, r *session.Record) (lease.Lease, error) {
+func (e *Engine) waitForTab(ctx context.Context, starter recovery.Starter, r *session.Record, noFreeTab func()) (lease.Lease, error) {
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -103,6 +103,7 @@ func (e *Engine) waitForTab(ctx context.Context, starter recovery.Starter, r *se
 			limits := e.config.Tabs
 			return held, ledger.Fail(ledger.Capacity, "no tab became free within %s; %d may be active for a site and %d in all", r.Clock.Budget, limits.ActivePerVendor, limits.Active)
 		}
+		noFreeTab()
 		if first {
 			background.Go(func() { e.keepMakingRoom(ctx) })
 		}

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"sync"
+	"time"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/catalog"
+	"github.com/webai-cli/webai/internal/clock"
+	"github.com/webai-cli/webai/internal/gather"
 	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -41,6 +44,9 @@ func (e *Engine) start(ctx context.Context, r *session.Record, options contract.
 	if options.Out != "" && goal(session.Sent) {
 		r.Options.Out, _ = filepath.Abs(options.Out) // This call will not see the answer, so the one that does copies it.
 	}
+	if goal(session.Sent) {
+		catalog.KeepExtraction(r, options)
+	}
 	existing, err := e.store.ByKey(ctx, r.Key)
 	isNew := existing == nil && err == nil
 	if isNew {
@@ -51,6 +57,10 @@ func (e *Engine) start(ctx context.Context, r *session.Record, options contract.
 		result.Vendor = r.Vendor
 		result.Unsent = isNew && existing == nil
 		return result.Failed(err) // Again, for its hint may name the vendor.
+	}
+	if options.Wait > 0 {
+		// The wait bounds the whole call, and starting Chrome may have taken some of it.
+		options.Wait = max(options.Wait-clock.Wall().Sub(r.CreatedAt), time.Millisecond)
 	}
 	if existing != nil {
 		return e.join(ctx, existing, waiter, goal, options)
@@ -96,19 +106,13 @@ func (e *Engine) askAll(ctx context.Context, vendors []string, request contract.
 	if err != nil {
 		return nil, err
 	}
-	results := make([]contract.Result, len(asks))
-	var starts []func()
+	drafts := make([]*session.Record, len(asks))
 	for at, ask := range asks {
-		r, err := e.draft(ctx, ask.Request, ask.Options)
-		if err != nil {
+		if drafts[at], err = e.draft(ctx, ask.Request, ask.Options); err != nil {
 			return nil, err
 		}
-		starts = append(starts, func() { results[at] = e.start(ctx, r, ask.Options, goal) })
 	}
-	var all sync.WaitGroup
-	for _, start := range starts {
-		all.Go(start)
-	}
-	all.Wait()
-	return results, nil
+	return gather.Results(len(asks), options.OnResult, func(at int) contract.Result {
+		return e.start(ctx, drafts[at], asks[at].Options, goal)
+	}), nil
 }

@@ -37,11 +37,15 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request) error {
 	if err := wait.UnmarshalText([]byte(cmp.Or(r.URL.Query().Get("wait"), "0"))); err != nil {
 		return badRequest("wait: %w", err)
 	}
+	brief, err := boolParameter(r, "brief", false)
+	if err != nil {
+		return err
+	}
 	ctx, done := s.untilDrain(r)
 	defer done()
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(wait))
 	defer cancel()
-	reply(w, http.StatusOK, s.client.Await(ctx, r.PathValue("id")))
+	reply(w, http.StatusOK, s.client.Await(ctx, r.PathValue("id"), brief))
 	return nil
 }
 

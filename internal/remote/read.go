@@ -21,11 +21,8 @@ func (c *Client) Show(ctx context.Context, id string) contract.Result {
 	return c.receive(ctx, c.result(ctx, http.MethodGet, sessionPath(id), nil), contract.Options{})
 }
 
-// Infer returns the id of a vendor's one open session.
+// Infer returns the id of the one open session, of the vendor or else of any site.
 func (c *Client) Infer(ctx context.Context, vendor string) (string, error) {
-	if vendor == "" {
-		vendor = c.local.Config().Vendor
-	}
 	result := c.result(ctx, http.MethodPost, "/v1/inferences?vendor="+url.QueryEscape(vendor), nil)
 	if result.SessionID == "" {
 		return "", result.Err()
@@ -57,6 +54,12 @@ func (c *Client) Events(ctx context.Context, id string) (events []session.Event,
 
 // Watch is Poll that also passes on each of the session's events, from its first.
 func (c *Client) Watch(ctx context.Context, id string, options contract.Options, each func(session.Event)) contract.Result {
+	// Another session may become the last, or take the label.
+	named := c.result(ctx, http.MethodGet, sessionPath(id)+"?brief=true", nil)
+	if named.SessionID == "" {
+		return named
+	}
+	id = named.SessionID
 	var after int64
 	pass := func(event session.Event) {
 		each(event)

@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/gather"
 	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -23,6 +23,9 @@ import (
 
 // maxUploads keeps a mistaken --file from filling the memory; the service's own limit is usually lower.
 const maxUploads = 1 << 30
+
+// sendTime is how long a call that takes one look waits for the service to send its prompt.
+const sendTime = 30 * time.Second
 
 // Send queues a prompt, and returns once the site has accepted it.
 func (c *Client) Send(ctx context.Context, request contract.Request, options contract.Options) contract.Result {
@@ -63,28 +66,44 @@ func (c *Client) ask(ctx context.Context, vendors []string, request contract.Req
 		return nil, err
 	}
 	request.Vendor = cmp.Or(strings.Join(vendors, ","), request.Vendor)
-	results, err := c.submit(ctx, c.withSettings(request, options))
-	var all sync.WaitGroup
-	for at := range results {
+	began := time.Now()
+	kept := options
+	if !goal(session.Sent) {
+		kept = withoutExtraction(options)
+	}
+	queued, err := c.submit(ctx, c.withSettings(request, kept))
+	if err != nil {
+		return nil, err
+	}
+	return gather.Results(len(queued), options.OnResult, func(at int) contract.Result {
 		options := options
-		if len(vendors) > 1 {
-			_, options = contract.ForVendor(results[at].Vendor, request, options)
+		if len(vendors) == len(queued) && len(vendors) > 1 {
+			options = options.Apart(option.VendorName(vendors[at]))
 		}
-		all.Go(func() {
-			sending := options
-			sending.Wait, sending.Once = 0, false // The wait is for the answer, and starts with the send.
-			result := c.await(ctx, results[at], sending, session.State.PastSubmit)
-			if result.OK {
-				result = c.await(ctx, result, options, goal)
-			}
-			results[at] = c.receive(ctx, result, options)
-		})
+		result := c.awaitQueued(ctx, queued[at], options, began, goal)
+		result = c.receive(ctx, result, options).WithExtraction(options)
+		result.Warnings = append(result.Warnings, packing.Warnings...)
+		return result
+	}), nil
+}
+
+// awaitQueued waits for a prompt that was queued in a call that began then.
+func (c *Client) awaitQueued(ctx context.Context, result contract.Result, options contract.Options, began time.Time, goal func(session.State) bool) contract.Result {
+	if options.Wait > 0 {
+		options.Wait = max(options.Wait-time.Since(began), time.Millisecond)
+		return c.await(ctx, result, options, goal)
 	}
-	all.Wait()
-	for at := range results {
-		results[at].Warnings = append(results[at].Warnings, packing.Warnings...)
+	// The default wait, and one look, start with the send.
+	sending := options
+	sending.Once = false
+	if options.Once {
+		sending.Wait = sendTime
 	}
-	return results, err
+	result = c.await(ctx, result, sending, session.State.PastSubmit)
+	if !result.OK {
+		return result
+	}
+	return c.await(ctx, result, options, goal)
 }
 
 // withSettings passes on those of this machine's settings that the user has chosen. The service has its own defaults.

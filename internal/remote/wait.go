@@ -10,6 +10,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
+	"github.com/webai-cli/webai/internal/sofar"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -26,12 +27,12 @@ const (
 
 // Poll waits for a session's answer, and downloads its files.
 func (c *Client) Poll(ctx context.Context, id string, options contract.Options) contract.Result {
-	return c.handOver(ctx, sessionPath(id, "poll"), api.OptionsOf(options), options)
+	return c.handOver(ctx, sessionPath(id, "poll"), api.OptionsOf(withoutExtraction(options)), options)
 }
 
 // Resume fetches a late answer or missing files.
 func (c *Client) Resume(ctx context.Context, id string, options contract.Options) contract.Result {
-	return c.handOver(ctx, sessionPath(id, "resume"), api.OptionsOf(options), options)
+	return c.handOver(ctx, sessionPath(id, "resume"), api.OptionsOf(withoutExtraction(options)), options)
 }
 
 func (c *Client) handOver(ctx context.Context, path string, request any, options contract.Options) contract.Result {
@@ -40,14 +41,18 @@ func (c *Client) handOver(ctx context.Context, path string, request any, options
 	}
 	result := c.result(ctx, http.MethodPost, path, request)
 	result = c.await(ctx, result, options, session.State.Final)
-	return c.receive(ctx, result, options)
+	return c.receive(ctx, result, options).WithExtraction(options)
 }
 
 func (c *Client) await(ctx context.Context, result contract.Result, options contract.Options, goal func(session.State) bool) contract.Result {
 	began := time.Now()
+	pace := sofar.Kept(began)
+	if options.Stream {
+		pace = sofar.Live()
+	}
 	for wait := firstWait; result.State != "" && !goal(result.State); wait = min(wait*3/2, lastWait) {
 		if options.OnProgress != nil {
-			options.OnProgress(contract.Progress{SessionID: result.SessionID, State: result.State, Characters: result.Characters})
+			options.OnProgress(contract.Progress{SessionID: result.SessionID, State: result.State, Characters: result.Characters, Text: result.PartialText})
 		}
 		left := wait
 		if options.Once || options.Wait > 0 {
@@ -58,9 +63,11 @@ func (c *Client) await(ctx context.Context, result contract.Result, options cont
 		if left <= 0 {
 			return result.Failed(c.withPollHint(whyWaitEnded(result)))
 		}
+		// The text so far comes whole each time, so it is asked for at a pace.
+		brief := pace.Left(time.Now()) > 0
 		var latest contract.Result
 		err := c.persist(ctx, options, func() error {
-			latest = c.result(ctx, http.MethodGet, fmt.Sprintf("%s?wait=%dms", sessionPath(result.SessionID), min(wait, left).Milliseconds()), nil)
+			latest = c.result(ctx, http.MethodGet, fmt.Sprintf("%s?wait=%dms&brief=%t", sessionPath(result.SessionID), min(wait, left).Milliseconds(), brief), nil)
 			if latest.SessionID == "" {
 				return latest.Err()
 			}
@@ -74,7 +81,13 @@ func (c *Client) await(ctx context.Context, result contract.Result, options cont
 		case err != nil:
 			return result.Failed(err)
 		}
+		if !brief {
+			pace.Spend(time.Now(), len(latest.Prompt)+len(latest.PartialText))
+		} else if !latest.State.Final() && latest.AnswerText == nil {
+			latest.PartialText = result.PartialText
+		}
 		result = latest
+		result.Prompt = ""
 	}
 	return result
 }
