@@ -60,3 +60,8 @@ func (c *Client) Prune(ctx context.Context, age time.Duration, dryRun bool) ([]s
 func (c *Client) Import(ctx context.Context, path string) ([]Imported, error) {
 	return c.engine.Import(ctx, path)
 }
+
+// History lists up to limit of a site's own conversations, newest first.
+func (c *Client) History(ctx context.Context, vendor string, limit int) ([]Conversation, error) {
+	return c.engine.History(ctx, vendor, limit)
+}

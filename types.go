@@ -38,6 +38,8 @@ type (
 	Result = contract.Result
 	// Status is how a call went.
 	Status = contract.Status
+	// Conversation is an entry of a site's own history.
+	Conversation = contract.Conversation
 	// Evidence says where an answer's text came from.
 	Evidence = contract.Evidence
 	// Thread is the exchanges of one conversation.

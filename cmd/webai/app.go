@@ -86,7 +86,7 @@ answer, and saves it with every file and image in it.
 }
 
 func (a *app) askCommands() []*cobra.Command {
-	return []*cobra.Command{a.queryCommand(), a.sendCommand(), a.pollCommand(), a.watchCommand(), a.stopCommand(), a.adoptCommand(), a.batchCommand()}
+	return []*cobra.Command{a.queryCommand(), a.sendCommand(), a.pollCommand(), a.watchCommand(), a.stopCommand(), a.adoptCommand(), a.historyCommand(), a.batchCommand()}
 }
 
 func (a *app) upkeepCommands() []*cobra.Command {

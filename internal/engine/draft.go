@@ -72,13 +72,17 @@ func (e *Engine) draft(ctx context.Context, q contract.Request, options contract
 	if err != nil {
 		return nil, err
 	}
+	var temporary bool
+	if q.URL, temporary, err = temporaryStart(profile, q, parent); err != nil {
+		return nil, err
+	}
 	want := session.Choice{Model: strings.TrimSpace(q.Model), Effort: strings.TrimSpace(q.Effort), Tool: strings.TrimSpace(q.Tool)}
 	budget, err := profile.Plan(want)
 	if err != nil {
 		return nil, err
 	}
 	r := e.newSession(profile, session.Queued, options)
-	r.Key, r.Title, r.Nameless = q.IdempotencyKey, names.Title(q.Prompt), profile.Nameless()
+	r.Key, r.Title, r.Nameless = q.IdempotencyKey, names.Title(q.Prompt), profile.Nameless() || temporary
 	r.Options.Label, r.Options.StartURL, r.Options.Want = q.Label, q.URL, want
 	r.Clock.Budget = cmp.Or(q.Timeout, time.Duration(e.config.Timeout), budget, config.DefaultBudget)
 	r.Clock.Idle = cmp.Or(q.IdleTimeout, r.Clock.Idle)
@@ -91,6 +95,9 @@ func (e *Engine) draft(ctx context.Context, q contract.Request, options contract
 	}
 	r.SetText(session.PromptText, q.Prompt)
 	hashes, err := attach(r, q)
+	if temporary {
+		hashes = append(hashes, "temporary")
+	}
 	r.Digest = names.Digest(append(hashes, q.Prompt, r.Vendor, r.Parent, q.URL, want.Model, want.Effort, want.Tool)...)
 	return r, err
 }

@@ -277,11 +277,11 @@ func (d *driver) watch(ctx context.Context) error {
 	page, err := d.tab.Page(ctx)
 	switch {
 	case errors.Is(err, recovery.ErrNoURL):
-		failure := ledger.Fail(ledger.CommitUnverified, "the tab went before the conversation had a URL; the prompt may have gone out").
-			Hint("Look for it in your %s history, and finalize it with webai adopt URL.", d.profile.Title)
-		return d.claim.end(ctx, session.Unconfirmed, failure)
+		return d.afterTabWent(ctx)
 	case ledger.Is(err, ledger.ConversationLost):
 		return d.claim.end(ctx, session.Unconfirmed, ledger.ErrorOf(err, ledger.ConversationLost))
+	case d.foundElsewhere(ctx, err):
+		return nil
 	case err != nil:
 		return err
 	}
@@ -289,7 +289,7 @@ func (d *driver) watch(ctx context.Context) error {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
-	case ledger.Is(err, ledger.TargetMismatch) && d.tab.LeaveMoved():
+	case ledger.Is(err, ledger.TargetMismatch) && d.tab.LeaveMoved(), d.foundElsewhere(ctx, err):
 		return nil
 	case errors.Is(err, finalizer.ErrPageLost):
 		return d.tab.Lost(ctx, err)
