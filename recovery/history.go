@@ -159,11 +159,11 @@ func (l Lost) fits(listed provider.Listed, prompts []record.Prompt) bool {
 // Reopen takes a conversation that has just come by its URL: the next Page opens that in a new tab.
 // The old tab is closed only if it shows an empty new chat, which cannot be the user's work.
 func (f *Finder) Reopen(ctx context.Context) {
-	f.Options.Navigate, f.Options.Moved, f.err = true, true, nil
+	f.Options.Force, f.Options.Moved, f.err = true, true, nil
 	if f.page != nil {
 		look, err := f.page.Look(ctx, provider.Watch{})
 		if place, _ := f.Profile.Locate(look.URL); err == nil && place == provider.Passing && look.Turns == 0 && !look.Draft {
-			f.Options.Moved, f.Options.Force = false, true
+			f.Options.Moved = false
 		}
 	}
 	f.Detach()
