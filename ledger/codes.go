@@ -68,6 +68,7 @@ const (
 	SiteError           Code = "provider.site-error"
 	Refused             Code = "provider.refused"
 	DestinationMismatch Code = "provider.destination-mismatch"
+	NotLearned          Code = "profile.not-learned"
 	LayoutUnknown       Code = "provider.composer-not-visible"
 	PromptNotEntered    Code = "provider.prompt-not-entered"
 	ModelMismatch       Code = "provider.model-mismatch"
@@ -159,6 +160,7 @@ func Definitions() []Definition {
 		{SiteError, "wait", "The site failed to load, or reported an error in place of the answer.", "Send the prompt again."},
 		{Refused, "wait", "The site refused the prompt, by a filter or because the conversation is too long.", "The same prompt will be refused again. Reword it, or start a new conversation."},
 		{DestinationMismatch, "send", "The tab is not where --url said. Nothing was sent.", "Check that the project or conversation exists, and belongs to this account."},
+		{NotLearned, "learn", "profile learn could not work out a field, or its result failed the proof. Nothing was written.", "Run it again, or write the profile yourself, starting from: webai profile show"},
 		{LayoutUnknown, "prepare", "The page matches no known layout.", "See which selectors fail: webai doctor --vendor VENDOR"},
 		{PromptNotEntered, "prepare", "The site's editor changed the prompt or would not send it. Nothing was sent.", "Attach the text with --file, or see webai doctor --vendor VENDOR"},
 		{ModelMismatch, "prepare", "The model, effort or tool is not offered or did not take. Nothing was sent.", "See what is offered: webai models --vendor VENDOR"},

@@ -42,6 +42,30 @@ func Load(dir, name string) (*Profile, error) {
 	if names := Names(dir); !slices.Contains(names, name) {
 		return nil, ledger.Fail(ledger.Invalid, "unknown vendor %q", name).Hint("Use one of %s, or add a profile to %s.", strings.Join(names, ", "), dir)
 	}
+	p, err := loadBuiltIn(name)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(dir, name+".toml")
+	if err := p.override(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, ledger.Fail(ledger.Invalid, "%w", err).Hint("Correct %s, or move it away to use the built-in profile.", path)
+	}
+	return p, p.compile()
+}
+
+// Parse returns the profile that Load would if the site's file held the text. The path is for messages.
+func Parse(name, path, text string) (*Profile, error) {
+	p, err := loadBuiltIn(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.overlay(path, text, time.Now()); err != nil {
+		return nil, ledger.Fail(ledger.Invalid, "%w", err)
+	}
+	return p, p.compile()
+}
+
+func loadBuiltIn(name string) (*Profile, error) {
 	p := &Profile{Name: name, Title: name}
 	for _, file := range []string{"defaults", name} {
 		if data, err := builtIn.ReadFile("profiles/" + file + ".toml"); err == nil {
@@ -50,11 +74,7 @@ func Load(dir, name string) (*Profile, error) {
 			}
 		}
 	}
-	path := filepath.Join(dir, name+".toml")
-	if err := p.override(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, ledger.Fail(ledger.Invalid, "%w", err).Hint("Correct %s, or move it away to use the built-in profile.", path)
-	}
-	return p, p.compile()
+	return p, nil
 }
 
 func (p *Profile) override(path string) error {
@@ -70,6 +90,10 @@ func (p *Profile) override(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	return p.overlay(path, text, info.ModTime())
+}
+
+func (p *Profile) overlay(path, text string, modified time.Time) error {
 	revised := p.Revised
 	var own Profile
 	if err := cmp.Or(tomlfile.Decode(path, text, &own), tomlfile.Decode(path, text, p)); err != nil {
@@ -78,7 +102,7 @@ func (p *Profile) override(path string) error {
 	if field, err := p.check(); err != nil {
 		return tomlfile.Blame(path, text, field, err)
 	}
-	if written := cmp.Or(own.Revised, info.ModTime().Format(time.DateOnly)); len(own.Layouts) > 0 && written < revised {
+	if written := cmp.Or(own.Revised, modified.Format(time.DateOnly)); len(own.Layouts) > 0 && written < revised {
 		p.Outdated = fmt.Sprintf("%s, of %s, overrides layouts that were revised on %s", path, written, revised)
 	}
 	return nil

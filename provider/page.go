@@ -13,8 +13,8 @@ import (
 //go:embed script/*.js
 var scripts embed.FS
 
-// pageScript joins the scripts into one expression whose value is their table of methods.
-var pageScript = sync.OnceValue(func() string {
+// sharedScript joins the scripts, less their table of methods.
+var sharedScript = sync.OnceValue(func() string {
 	var joined strings.Builder
 	names, _ := fs.Glob(scripts, "script/*.js")
 	for _, name := range names {
@@ -22,8 +22,13 @@ var pageScript = sync.OnceValue(func() string {
 			joined.Write(source)
 		}
 	}
+	return joined.String()
+})
+
+// pageScript is one expression whose value is the scripts' table of methods.
+var pageScript = sync.OnceValue(func() string {
 	methods, _ := scripts.ReadFile("script/methods.js")
-	return "(() => {\n" + joined.String() + string(methods) + "return methods;\n})()"
+	return "(() => {\n" + sharedScript() + string(methods) + "return methods;\n})()"
 })
 
 // Page is a site in a tab that the caller owns.

@@ -52,7 +52,7 @@ func Open(settings contract.Config) (*Engine, error) {
 	}
 	e := &Engine{
 		config: settings,
-		Sites:  sites.Sites{Home: settings.Home, Default: settings.Vendor},
+		Sites:  sites.New(settings.Home, settings.Vendor),
 		Files:  &artifact.Files{Home: settings.Home},
 	}
 	if e.store, err = openStore(settings); err != nil {

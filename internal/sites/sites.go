@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/webai-cli/webai/internal/clock"
@@ -22,7 +23,23 @@ const screenshotTime = 3 * time.Second
 type Sites struct {
 	Home    string
 	Default string // the vendor of a request that names none
+
+	trials *sync.Map // profiles by name that stand in for their files
 }
+
+// New returns the sites of a home folder. Its copies share what Try gives one of them.
+func New(home, defaultVendor string) Sites {
+	return Sites{Home: home, Default: defaultVendor, trials: &sync.Map{}}
+}
+
+// Try has Load return a profile that is not written yet, in this process, until end is called.
+func (s Sites) Try(profile *provider.Profile) (end func()) {
+	s.trials.Store(profile.Name, profile)
+	return func() { s.trials.Delete(profile.Name) }
+}
+
+// MendCommand is the command that mends a site's profile.
+func MendCommand(vendor string) string { return "webai profile learn --vendor " + vendor }
 
 func (s Sites) dir() string { return filepath.Join(s.Home, "profiles") }
 
@@ -34,8 +51,13 @@ func (s Sites) Names() []string { return provider.Names(s.dir()) }
 
 // Load returns a site's profile with the user's override, which is read anew each time.
 func (s Sites) Load(vendor string) (*provider.Profile, error) {
-	name := strings.TrimSpace(cmp.Or(vendor, s.Default))
-	return provider.Load(s.dir(), strings.ToLower(name))
+	name := strings.ToLower(strings.TrimSpace(cmp.Or(vendor, s.Default)))
+	if s.trials != nil {
+		if trial, ok := s.trials.Load(name); ok {
+			return trial.(*provider.Profile), nil
+		}
+	}
+	return provider.Load(s.dir(), name)
 }
 
 // OfConversation returns the profile, of the named vendor or of any, in which the URL is a conversation.
@@ -105,5 +127,5 @@ func (s Sites) WithPage(ctx context.Context, page *provider.Page, err error) err
 		return err
 	}
 	return ledger.ErrorOf(err, ledger.LayoutUnknown).With("page", htmlPath).With("screenshot", imagePath).
-		Hint("See which selectors fail: webai profile check --vendor VENDOR --page %s", htmlPath)
+		Hint("Mend it: %s\nOr see which selectors fail: webai profile check --vendor VENDOR --page %s", MendCommand("VENDOR"), htmlPath)
 }
