@@ -7,6 +7,7 @@ type Code string
 const (
 	IdentityUnverified   Code = "target-identity-unverified"
 	ClickUnverified      Code = "send-click-unverified"
+	SentFromPage         Code = "prompt-sent-from-page"
 	PartUnread           Code = "answer-part-unread"
 	CompletionUnverified Code = "completion-unverified"
 	LayoutDrifted        Code = "layout-drifted"
@@ -34,7 +35,10 @@ const (
 	Candidates           Code = "multiple-candidates"
 	StopNotPressed       Code = "stop-not-pressed"
 	ArchiveFailed        Code = "archive-failed"
+	CopyFailed           Code = "copy-failed"
 	ContextSkipped       Code = "context-file-skipped"
+	GitUnasked           Code = "context-git-unasked"
+	ContextTooLarge      Code = "context-too-large"
 	ProfileOutdated      Code = "profile-override-outdated"
 	SettingIgnored       Code = "setting-ignored"
 	NotifyFailed         Code = "notification-failed"
@@ -102,6 +106,7 @@ func Definitions() []Definition {
 	return []Definition{
 		{IdentityUnverified, "", "A look could not tell which conversation the tab shows.", "None if the answer came; otherwise look at the tab."},
 		{ClickUnverified, "", "Chrome did not confirm the press of Send, so the prompt was looked for in the conversation.", "None if the answer came; otherwise look at the tab."},
+		{SentFromPage, "", "Someone pressed Send in the tab before webai did, perhaps before an upload had ended.", "Check in the conversation that the prompt has its attachments."},
 		{PartUnread, "", "The answer has a part that could not be read, which the detail names. The rest is whole.", "Look at the conversation, or at the site's own form of the answer that is saved beside it."},
 		{CompletionUnverified, "", "The answer looks finished, but the site could not confirm that this is all of it.", "Compare it with the conversation before you rely on its end."},
 		{LayoutDrifted, "", "The page contradicts the named field of the site's profile.", "Mend it: webai profile learn --vendor VENDOR"},
@@ -129,7 +134,10 @@ func Definitions() []Definition {
 		{Candidates, "", "The site wrote several answers. The first is returned and all are saved.", "None."},
 		{StopNotPressed, "", "The session was cancelled, but the site's Stop was not reached.", "Stop the answer on the site."},
 		{ArchiveFailed, "", "The conversation could not be archived.", "Archive it on the site."},
+		{CopyFailed, "", "The answer is saved in the home folder, but its copy to --output-image or to shared storage failed.", "Mend the cause, then copy it: webai poll --session ID"},
 		{ContextSkipped, "", "Files were left out of the context bundle.", "Name a secret file by itself to include it."},
+		{GitUnasked, "", "git could not say what it ignores, so only the repository's own rule files were applied.", "Mend what git complains of, and check the files with --dry-run."},
+		{ContextTooLarge, "", "The prompt and its context are larger than any of the sites reads at once, so the model will not see all of it.", "Narrow the context; --dry-run lists what takes the room."},
 		{ProfileOutdated, "", "A profile override hides a newer built-in layout.", "Review or remove the override; see webai profile show."},
 		{SettingIgnored, "", "A setting in the environment is not valid, so its default is used.", "Correct or unset it."},
 		{NotifyFailed, "", "A notification was given up.", "Check the notify table in config.toml."},
@@ -148,7 +156,7 @@ func Definitions() []Definition {
 		{NeverSent, "submit", "The sending process ended before the prompt went out.", "Send it again."},
 		{ConversationLost, "wait", "A conversation without a URL lives only in its tab, which was closed, reloaded or put to other use.", "Start a new conversation, and leave its tab as it is."},
 		{StoreUnreadable, "store", "The store is damaged, locked or from a newer webai. It was left untouched.", "Upgrade webai, restore the store from a backup, or move it aside."},
-		{StoreWriteFailed, "store", "The store or a file could not be written.", "Free disk space or mend the permissions, then run the command again; an open session stays open."},
+		{StoreWriteFailed, "store", "The store or a file could not be written. An open session stays open.", "Free disk space or mend the permissions, then run the command again."},
 		{ArtifactDamaged, "verify", "A saved file is missing or no longer has its hash.", "Restore it from a backup, or fetch it again with webai adopt URL."},
 		{Unreachable, "connect", "Chrome could not be found, started or reached.", "Check --cdp, or leave it unset to use the Chrome that webai manages; see webai doctor."},
 		{LivenessUnknown, "connect", "It cannot be told whether the session's tab is open.", "Nothing was closed or resent. Once Chrome is back: webai poll --session ID"},
