@@ -26,6 +26,15 @@ type Config struct {
 	// SendGap is the least time between two sends to one site from the service's queue or a batch.
 	SendGap Duration `toml:"send_gap"`
 
+	// Model, Effort and URL are for a new conversation on the site that Vendor names, where its request has none.
+	Model  string `toml:"model"`
+	Effort string `toml:"effort"`
+	URL    string `toml:"url"`
+	// ContextExclude is added to that of every request with a context.
+	ContextExclude []string `toml:"context_exclude"`
+	// Presets are named sets of options, by the names of their flags.
+	Presets map[string]map[string]any `toml:"presets"`
+
 	Tabs   TabLimits    `toml:"tabs"`
 	Notify NotifyConfig `toml:"notify"`
 

@@ -26,6 +26,12 @@ type Request struct {
 	// Context holds folders, files and globs on this machine that are sent as one
 	// text, less what matches ContextExclude; see [Request.Pack].
 	Context, ContextExclude []string
+	// ContextTexts are parts of the context that have no file, such as a diff.
+	ContextTexts []Upload
+	// LineNumbers numbers the lines of the context's files.
+	LineNumbers bool
+	// MaxTokens refuses a prompt and context that are estimated to be larger. Zero means no limit.
+	MaxTokens int
 	// Dir is the base of relative paths in Files and Context. Empty means the working folder.
 	Dir string
 	// Encoding names that of the text files that have no BOM, as in "windows-1252": those of
@@ -61,8 +67,10 @@ func (q Request) check() error {
 		return ledger.Fail(ledger.Invalid, "the prompt is not UTF-8 text").Hint("Save it as UTF-8, or attach it with --file.")
 	case q.Session != "" && q.URL != "":
 		return ledger.Fail(ledger.Invalid, "--session and --url both say where to start").Hint("Give one of them.")
-	case len(q.ContextExclude) > 0 && len(q.Context) == 0:
+	case len(q.ContextExclude) > 0 && len(q.Context)+len(q.ContextTexts) == 0:
 		return ledger.Fail(ledger.Invalid, "--context-exclude has no --context to exclude from").Hint("Add --context, or leave it out.")
+	case q.MaxTokens < 0:
+		return ledger.Fail(ledger.Invalid, "--max-tokens cannot be negative")
 	case q.Timeout < 0 || q.IdleTimeout < 0:
 		return ledger.Fail(ledger.Invalid, "a timeout cannot be negative")
 	}

@@ -25,6 +25,8 @@ var ErrTooLarge = errors.New("the context is too large")
 type Options struct {
 	// Include holds files, folders and globs. A folder that a glob matches is taken whole.
 	Include []string
+	// Texts are contents that have no file, such as stdin, by name. Nothing leaves them out.
+	Texts map[string]string
 	// Exclude holds globs, and beats Include. One without a slash matches a name
 	// at any depth; others match from Dir or from an included folder.
 	Exclude []string
@@ -33,6 +35,8 @@ type Options struct {
 	Dir string
 	// Encoding is that of the files that have no BOM.
 	Encoding textfile.Encoding
+	// LineNumbers puts its number before each line.
+	LineNumbers bool
 	// MaxBytes limits the text.
 	MaxBytes int64
 }
@@ -44,6 +48,8 @@ type Bundle struct {
 	Skipped []Skip `json:"skipped"`
 	Bytes   int64  `json:"bytes"`  // of Text
 	Tokens  int    `json:"tokens"` // an estimate
+	// Unasked is why git could not say what it ignores, if it is installed and could not.
+	Unasked error `json:"-"`
 }
 
 // File is a file in the bundle, with its size once decoded.
@@ -74,7 +80,7 @@ const (
 // Build finds and reads the files. It fails if an included pattern matches
 // nothing, if everything is left out, or if the text is too large.
 func Build(o Options) (*Bundle, error) {
-	if len(o.Include) == 0 {
+	if len(o.Include)+len(o.Texts) == 0 {
 		return nil, errors.New("no context was given; name a file, a folder or a glob")
 	}
 	if err := o.Encoding.Check(); err != nil {
@@ -97,20 +103,27 @@ func Build(o Options) (*Bundle, error) {
 	if o.MaxBytes <= 0 {
 		o.MaxBytes = DefaultMaxBytes
 	}
-	return pack(s.entries, o.Encoding, o.MaxBytes)
+	for name, text := range o.Texts {
+		s.entries["("+name+")"] = entry{text: &text}
+	}
+	return s.pack(o)
 }
 
-func pack(entries map[string]entry, encoding textfile.Encoding, limit int64) (*Bundle, error) {
-	b := &Bundle{Files: []File{}, Skipped: []Skip{}}
+func (s *selection) pack(o Options) (*Bundle, error) {
+	b := &Bundle{Files: []File{}, Skipped: []Skip{}, Unasked: s.unasked}
+	limit := o.MaxBytes
 	var text strings.Builder
-	for _, path := range slices.Sorted(maps.Keys(entries)) {
-		content, reason, err := entries[path].read(encoding, limit)
+	for _, path := range slices.Sorted(maps.Keys(s.entries)) {
+		content, reason, err := s.entries[path].read(o.Encoding, limit)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		if reason != "" {
 			b.Skipped = append(b.Skipped, Skip{path, reason})
 			continue
+		}
+		if o.LineNumbers {
+			content = numberLines(content)
 		}
 		b.Files = append(b.Files, File{path, int64(len(content)), EstimateTokens(content)})
 		writeSection(&text, path, content)

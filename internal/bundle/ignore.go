@@ -8,6 +8,8 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"errors"
+
 	"github.com/webai-cli/webai/internal/textfile"
 )
 
@@ -15,12 +17,16 @@ import (
 type ignores struct {
 	top   string
 	repos map[string]*repo // by folder
-	err   error            // rules that could not be read; going on could leak what they hide
+	// unasked is why git could not be asked about a repository, whose own rule files were then read in its place.
+	unasked error
+	err     error // rules that could not be read; going on could leak what they hide
 }
 
 type repo struct {
-	root  string
-	rules *gitignore.Matcher
+	root string
+	// Either git has listed what it ignores, or the rules are read here.
+	listed map[string]bool
+	rules  *gitignore.Matcher
 }
 
 // ignoresFor starts at the repository that holds folder or, outside any, at dir.
@@ -51,6 +57,9 @@ func (ig *ignores) match(path string, isDir bool) bool {
 		return false
 	}
 	r := ig.repoOf(filepath.Dir(path))
+	if r.listed != nil {
+		return listsPath(r.listed, relative(r.root, path))
+	}
 	return r.rules.MatchPath(relative(r.root, path), isDir)
 }
 
@@ -61,14 +70,30 @@ func (ig *ignores) repoOf(folder string) *repo {
 	var r *repo
 	scope := ""
 	if folder == ig.top || isRepo(folder) {
-		r = &repo{root: folder, rules: gitignore.New("")}
-		r.rules.AddPatterns([]byte(ig.read(filepath.Join(ig.gitDir(folder), "info", "exclude"))), "")
+		r = ig.open(folder)
 	} else {
 		r = ig.repoOf(filepath.Dir(folder))
 		scope = relative(r.root, folder)
 	}
-	r.rules.AddPatterns([]byte(ig.read(filepath.Join(folder, ".gitignore"))), scope)
+	if r.listed == nil {
+		r.rules.AddPatterns([]byte(ig.read(filepath.Join(folder, ".gitignore"))), scope)
+	}
 	ig.repos[folder] = r
+	return r
+}
+
+func (ig *ignores) open(root string) *repo {
+	if isRepo(root) {
+		listed, err := askGit(root)
+		if err == nil {
+			return &repo{root: root, listed: listed}
+		}
+		if !errors.Is(err, errNoGit) {
+			ig.unasked = err
+		}
+	}
+	r := &repo{root: root, rules: gitignore.New("")}
+	r.rules.AddPatterns([]byte(ig.read(filepath.Join(ig.gitDir(root), "info", "exclude"))), "")
 	return r
 }
 

@@ -15,9 +15,10 @@ const sniffSize = 64 << 10
 
 // entry is a path that a pattern matched.
 type entry struct {
-	source string // where to read it
-	named  bool   // the user gave this very file
-	reason string // why it is left out, if it is
+	source string  // where to read it
+	text   *string // its content, if it has no file
+	named  bool    // the user gave this very file
+	reason string  // why it is left out, if it is
 }
 
 // read returns the entry's text, or the reason to leave it out. A named file
@@ -25,6 +26,9 @@ type entry struct {
 func (e entry) read(encoding textfile.Encoding, limit int64) (text, reason string, err error) {
 	if e.reason != "" {
 		return "", e.reason, nil
+	}
+	if e.text != nil {
+		return *e.text, "", nil
 	}
 	text, err = readText(e.source, encoding, limit)
 	switch {

@@ -28,6 +28,16 @@ func writeSection(w *strings.Builder, name, content string) {
 	fmt.Fprintf(w, "## File: %s\n\n%s%s\n%s%s\n", name, fence, language, content, fence)
 }
 
+func numberLines(content string) string {
+	var numbered strings.Builder
+	number := 0
+	for line := range strings.Lines(content) {
+		number++
+		fmt.Fprintf(&numbered, "%d| %s", number, line)
+	}
+	return numbered.String()
+}
+
 func longestBacktickRun(text string) int {
 	longest, run := 0, 0
 	for i := range len(text) {

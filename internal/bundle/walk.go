@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cmp"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -16,6 +18,7 @@ type selection struct {
 	dir      string
 	excludes excludes
 	entries  map[string]entry
+	unasked  error
 }
 
 func (s *selection) include(pattern string) error {
@@ -58,6 +61,7 @@ func (s *selection) includeFolder(pattern, name, root, glob string) error {
 	if err := w.folder("", glob == ""); err != nil {
 		return err
 	}
+	s.unasked = cmp.Or(s.unasked, w.ignores.unasked)
 	if w.ignores.err == nil && !w.matched {
 		return noMatch(s.dir, pattern)
 	}

@@ -55,7 +55,7 @@ func withOptions(kept session.Options, o contract.Options) session.Options {
 
 // draft checks a request and makes its session, without storing it or touching the browser.
 func (e *Engine) draft(ctx context.Context, q contract.Request, options contract.Options) (*session.Record, error) {
-	q, packing, err := q.WithSiteModel().Pack()
+	q, packing, err := config.WithExcludes(e.config, q).WithSiteModel().Pack()
 	if err := cmp.Or(err, options.Check()); err != nil {
 		return nil, err
 	}
@@ -71,6 +71,13 @@ func (e *Engine) draft(ctx context.Context, q contract.Request, options contract
 	profile, err := e.siteOf(q)
 	if err != nil {
 		return nil, err
+	}
+	given := q.URL
+	q = config.WithSiteDefaults(e.config, q, profile.Name)
+	if q.URL != given {
+		if _, err := e.Sites.OfPage(q.URL, profile.Name); err != nil {
+			return nil, ledger.Fail(ledger.Invalid, "the setting url: %w", err).Hint("Set vendor in config.toml to the site of that address.")
+		}
 	}
 	var temporary bool
 	if q.URL, temporary, err = temporaryStart(profile, q, parent); err != nil {

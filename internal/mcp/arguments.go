@@ -37,7 +37,7 @@ func add[Arguments any](protocol *mcp.Server, handle handler[Arguments], tool *m
 func (s *server) addForm(protocol *mcp.Server, form option.Form, handle handler[option.Values], tool *mcp.Tool) {
 	tool.InputSchema = form.Schema(s.local != nil)
 	add(protocol, func(ctx context.Context, call *mcp.CallToolRequest, arguments json.RawMessage) *mcp.CallToolResult {
-		values, err := form.Decode(string(arguments), option.Values{})
+		values, err := form.Decode(string(arguments), option.Values{Presets: s.client.Config().Presets})
 		if err != nil {
 			return s.reply(call, contract.Failure(ledger.Fail(ledger.Invalid, "%w", err)), "")
 		}

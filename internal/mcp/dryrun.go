@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/config"
 )
 
 type dryRunReply struct {
@@ -17,7 +18,7 @@ type dryRunReply struct {
 }
 
 func (s *server) dryRun(call *mcp.CallToolRequest, request contract.Request) *mcp.CallToolResult {
-	request, packing, err := request.Pack()
+	request, packing, err := config.WithExcludes(s.client.Config(), request).Pack()
 	if err != nil {
 		return s.reply(call, contract.Failure(err), "")
 	}

@@ -30,8 +30,11 @@ func (f Form) Decode(text string, defaults Values) (Values, error) {
 	if err := strictjson.Decode(text, &object); err != nil {
 		return Values{}, err
 	}
+	values, err := f.withPreset(object, defaults)
+	if err != nil {
+		return Values{}, err
+	}
 	options := f.Options()
-	values := defaults
 	lists := map[*List]List{} // Two names of one list add up.
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		at := slices.IndexFunc(options, func(o Option) bool { return strings.EqualFold(o.Name, name) })

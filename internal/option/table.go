@@ -20,15 +20,20 @@ type Values struct {
 
 	// The rest is for the front end, and never reaches the engine.
 
-	DryRun     bool
-	PromptFile string
-	Prompts    []string // of an MCP batch
-	Sources    []Source // a context that came with its contents
-	SessionID  string   // the session that a tool is to wait for
-	SessionIDs []string // or several
-	Offset     int      // in bytes, at which a tool's page of the answer begins
-	Structured bool     // that page is for a host that shows only structured content
-	Continue   bool     // the command's short way to follow up the last session
+	DryRun          bool
+	PromptFile      string
+	SaveBundle      string
+	Preset          string
+	Presets         map[string]map[string]any // those that Preset may name
+	Template, Table string                    // of a batch
+	RetryFailed     bool
+	Prompts         []string // of an MCP batch
+	Sources         []Source // a context that came with its contents
+	SessionID       string   // the session that a tool is to wait for
+	SessionIDs      []string // or several
+	Offset          int      // in bytes, at which a tool's page of the answer begins
+	Structured      bool     // that page is for a host that shows only structured content
+	Continue        bool     // the command's short way to follow up the last session
 }
 
 // Form is a place where options are given, or a set of such places.
@@ -126,6 +131,16 @@ var table = []Option{
 		Help: "names the batch; a prompt is sent once for each name and settings, so give a new name to ask the same again"},
 	{Name: "dryRun", in: cliAsk | MCPAsk, local: true, Field: func(v *Values) any { return &v.DryRun },
 		Help: "only list what would be sent: files, bytes and estimated tokens"},
+	{Name: "dryRun", in: CLIBatch, Field: func(v *Values) any { return &v.DryRun },
+		Help: "only check the batch, and print each prompt"},
+	{Name: "preset", in: anyPrompt, Field: func(v *Values) any { return &v.Preset },
+		Help: "take the options under [presets.NAME] in config.toml for this `name` as defaults"},
+	{Name: "template", in: CLIBatch, Field: func(v *Values) any { return &v.Template },
+		Help: "read the file as a CSV or TSV table, and ask this `text` of each row with {{column}} filled in"},
+	{Name: "table", in: CLIBatch, Field: func(v *Values) any { return &v.Table },
+		Help: "write each row with its answer, status, warnings and folder to this CSV or TSV `file`"},
+	{Name: "retryFailed", in: CLIBatch, Field: func(v *Values) any { return &v.RetryFailed },
+		Help: "also send again the lines that went out and then failed or were stopped"},
 
 	// What goes with it.
 	{Name: "file", Short: "f", in: localPrompt &^ MCPAsk, Field: func(v *Values) any { return (*List)(&v.Request.Files) },
@@ -135,13 +150,19 @@ var table = []Option{
 	{Name: "uploads", in: HTTPPrompt | MCPAsk, Field: func(v *Values) any { return (*uploads)(&v.Request.Uploads) },
 		Help: "files to attach, given by their contents"},
 	{Name: "context", in: localPrompt, local: true, Field: func(v *Values) any { return (*List)(&v.Request.Context) },
-		Help: "send this `path` (a folder, a file, or a glob with **) as one text, without binaries, secrets or what git ignores"},
+		Help: "send this `path` (a folder, a file, or a glob with **; - for stdin in the command) as one text, without binaries, secrets or what git ignores"},
 	{Name: "contextFromFiles", in: localPrompt &^ MCPAsk, Field: func(v *Values) any { return (*List)(&v.Request.Context) },
 		Help: "a `path`, as for --context"},
 	{Name: "context", in: HTTPPrompt, Field: func(v *Values) any { return &v.Sources },
 		Help: "files that are sent as one text"},
 	{Name: "contextExclude", in: localPrompt, local: true, Field: func(v *Values) any { return (*List)(&v.Request.ContextExclude) },
 		Help: "leave this `glob` out of the context"},
+	{Name: "lineNumbers", in: localPrompt | HTTPPrompt, Field: func(v *Values) any { return &v.Request.LineNumbers },
+		Help: "number the lines of the context's files"},
+	{Name: "maxTokens", in: anyPrompt, Field: func(v *Values) any { return &v.Request.MaxTokens },
+		Help: "refuse a prompt and context of more than this `number` of tokens, as estimated"},
+	{Name: "saveBundle", in: cliAsk, Field: func(v *Values) any { return &v.SaveBundle },
+		Help: "write the context, exactly as it is sent, to this `file`"},
 	{Name: "encoding", in: localPrompt, local: true, Field: func(v *Values) any { return &v.Request.Encoding },
 		Help: "read prompt, batch and context files that have no BOM in the encoding of this `name`, as in windows-1252 (default utf-8)"},
 	{Name: "dir", in: MCPAsk, local: true, Field: func(v *Values) any { return &v.Request.Dir },
@@ -201,5 +222,5 @@ var table = []Option{
 	{Name: "out", in: MCPAsk | MCPPoll, local: true, Field: func(v *Values) any { return &v.Options.Out },
 		Help: "the absolute path of a folder that gets a copy of the answer and its files; overwrites nothing"},
 	{Name: "out", in: CLIBatch, Field: func(v *Values) any { return &v.Options.Out },
-		Help: "the `folder` that gets a folder for each answer, and names this batch; required"},
+		Help: "the `folder` that gets a folder for each answer, and names this batch; required without --table"},
 }
