@@ -34,6 +34,7 @@ func (a *app) queryCommand() *cobra.Command {
 			return a.ask(ctx, &q, args, client.Query, client.QueryAll, a.printAnswer)
 		}),
 	}
+	command.PreRunE = a.applyPreset
 	q.addFlags(command, option.CLIQuery)
 	return command
 }
@@ -51,6 +52,7 @@ func (a *app) sendCommand() *cobra.Command {
 			})
 		}),
 	}
+	command.PreRunE = a.applyPreset
 	q.addFlags(command, option.CLISend)
 	return command
 }
@@ -60,8 +62,8 @@ type (
 	askMany func(context.Context, []string, contract.Request, contract.Options) ([]contract.Result, error)
 )
 
-func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, heading string)) (err error) {
-	if q.Request.Prompt, err = q.prompt.read(ctx, args, q.Request.Encoding); err != nil {
+func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, many askMany, plain func(result contract.Result, heading string)) error {
+	if err := a.readRequest(ctx, q, args); err != nil {
 		return err
 	}
 	if q.Continue && q.Request.Session != "" {
@@ -77,12 +79,21 @@ func (a *app) ask(ctx context.Context, q *asking, args []string, one askOne, man
 	if vendors == nil {
 		q.Request.Vendor = a.vendor
 		result := withProgress(q.Options, func(options contract.Options) contract.Result { return one(ctx, q.Request, options) })
+		result.Warnings = append(result.Warnings, a.stdinWarnings()...)
 		a.reportAs(result, func() { plain(result, "") })
 		return nil
 	}
 	each := func(at int, result contract.Result) { plain(result, option.VendorName(vendors[at])) }
 	return a.reportAll(q.Options, each, func(options contract.Options) ([]contract.Result, error) {
-		return many(ctx, vendors, q.Request, options)
+		results, err := many(ctx, vendors, q.Request, options)
+		ignored := a.stdinWarnings()
+		for at := range results {
+			results[at].Warnings = append(results[at].Warnings, ignored...)
+		}
+		if !a.json {
+			a.warn(ignored)
+		}
+		return results, err
 	})
 }
 

@@ -17,10 +17,11 @@ import (
 
 // console is the only way to stdout and stderr, so that no text of a site can steer a terminal.
 type console struct {
-	json     bool
-	lines    bool  // JSON is read a line at a time, so it is never indented
-	terminal bool  // stdout is one
-	broken   error // the first write to stdout that failed
+	json      bool
+	lines     bool  // JSON is read a line at a time, so it is never indented
+	stdinRead bool  // an input has taken stdin
+	terminal  bool  // stdout is one
+	broken    error // the first write to stdout that failed
 }
 
 func newConsole() console { return console{terminal: isTerminal(os.Stdout)} }

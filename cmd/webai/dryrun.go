@@ -5,7 +5,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"io"
+	"strings"
+
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/safefile"
+	"github.com/webai-cli/webai/ledger"
 )
 
 // dryRun prints what a request would send. It needs neither the store nor a browser.
@@ -14,6 +19,7 @@ func (a *app) dryRun(request contract.Request) error {
 	if err != nil {
 		return err
 	}
+	packing.Warnings = append(packing.Warnings, a.stdinWarnings()...)
 	attachments := append([]string{}, packed.Files...)
 	for _, upload := range packed.Uploads {
 		attachments = append(attachments, upload.Name)
@@ -32,6 +38,18 @@ func (a *app) dryRun(request contract.Request) error {
 		if len(rows) > 1 {
 			a.table(rows)
 		}
+		rows = [][]string{{"BYTES", "TOKENS", "FILES", "FOLDER"}}
+		for _, folder := range packing.Folders {
+			rows = append(rows, []string{strconv.FormatInt(folder.Bytes, 10), strconv.Itoa(folder.Tokens), strconv.Itoa(folder.Files), folder.Path})
+		}
+		if len(rows) > 1 {
+			a.table(rows)
+		}
+		for _, warning := range packing.Warnings {
+			if !strings.HasPrefix(warning, string(ledger.ContextSkipped)) {
+				a.notef("warning: %s", warning)
+			}
+		}
 		for _, skip := range packing.Skipped {
 			a.printf("skipped %s (%s)", skip.Path, skip.Reason)
 		}
@@ -41,5 +59,24 @@ func (a *app) dryRun(request contract.Request) error {
 		what := map[string]string{"none": "The prompt", "inline": "The prompt, with the context inline", "attachment": "The prompt, with the context as an attachment"}
 		a.printf("%s: %s bytes, about %s tokens. Nothing was sent.", what[packing.Transport], humanize.Comma(packing.Bytes), humanize.Comma(int64(packing.Tokens)))
 	})
+	return nil
+}
+
+// saveBundle writes the text that a request's context comes to.
+func saveBundle(request contract.Request, path string) error {
+	_, packing, err := request.Pack()
+	if err != nil {
+		return err
+	}
+	if packing.Text == "" {
+		return ledger.Fail(ledger.Invalid, "--save-bundle has no --context to save").Hint("Add --context, or leave it out.")
+	}
+	_, err = safefile.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, packing.Text)
+		return err
+	})
+	if err != nil {
+		return ledger.Fail(ledger.Invalid, "--save-bundle: %w", err)
+	}
 	return nil
 }

@@ -69,6 +69,8 @@ func addOptions(flags *pflag.FlagSet, form option.Form, values *option.Values) {
 		switch field := o.Field(values).(type) {
 		case *string:
 			flags.StringVarP(field, name, o.Short, "", o.Help)
+		case *int:
+			flags.IntVarP(field, name, o.Short, 0, o.Help)
 		case *bool:
 			flags.BoolVarP(field, name, o.Short, false, o.Help)
 		case *option.List:

@@ -7,7 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"path/filepath"
+
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/config"
 	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
 )
@@ -22,7 +25,7 @@ func (p *promptFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&p.files, "prompt-file", nil, "read the prompt from this `file`")
 }
 
-func (p *promptFlags) read(ctx context.Context, args []string, encoding string) (string, error) {
+func (a *app) readPrompt(ctx context.Context, p promptFlags, args []string, encoding string) (string, error) {
 	texts, files := append(p.texts, args...), p.files
 	if len(args) == 1 && args[0] == "-" {
 		texts, files = p.texts, append(files, "-")
@@ -33,11 +36,31 @@ func (p *promptFlags) read(ctx context.Context, args []string, encoding string) 
 	case len(texts) == 1:
 		return texts[0], nil
 	case len(files) == 1:
-		return readText(ctx, files[0], encoding, contract.MaxPrompt)
+		return a.readInput(ctx, files[0], encoding, contract.MaxPrompt)
 	case isTerminal(os.Stdin):
 		return "", ledger.Fail(ledger.PromptMissing, "no prompt was given")
 	}
-	return readText(ctx, "-", encoding, contract.MaxPrompt)
+	return a.readInput(ctx, "-", encoding, contract.MaxPrompt)
+}
+
+// readRequest gathers what the command line gives besides its flags: the prompt, pipes, and the setting context_exclude.
+func (a *app) readRequest(ctx context.Context, q *asking, args []string) (err error) {
+	if q.Request.Prompt, err = a.readPrompt(ctx, q.prompt, args, q.Request.Encoding); err != nil {
+		return err
+	}
+	if err := a.readPipes(ctx, &q.Request); err != nil {
+		return err
+	}
+	q.Request = config.WithExcludes(a.client.Config(), q.Request)
+	if q.SaveBundle == "" {
+		return nil
+	}
+	if len(q.Request.Context) > 0 {
+		// An earlier run's bundle must not become part of this one.
+		saved, _ := filepath.Abs(q.SaveBundle)
+		q.Request.ContextExclude = append(q.Request.ContextExclude, saved)
+	}
+	return saveBundle(q.Request, q.SaveBundle)
 }
 
 // readText reads a file as people save them, or stdin for "-". A pipe that never ends does not outlast ctx.

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"reflect"
+
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -27,27 +29,45 @@ const (
 // batchRun is a Batch under way.
 type batchRun struct {
 	contract.Batch
-	asker contract.Asker
-	tabs  *semaphore.Weighted
-	began time.Time
+	asker  contract.Asker
+	source *table // nil unless the prompts are made from one
+	tabs   *semaphore.Weighted
+	began  time.Time
 
 	mu       sync.Mutex
 	progress contract.BatchProgress
 }
 
 // Run asks every line, and returns their results in the order of the lines. The
-// error is for a batch that was refused before anything was sent.
+// error is for a batch that was refused before anything was sent or, beside results, for a table that was not written.
 func Run(ctx context.Context, b contract.Batch, asker contract.Asker) ([]contract.BatchResult, error) {
-	run := &batchRun{Batch: b, asker: asker, began: time.Now()}
-	run.Options.Paced = true
-	if local, ok := asker.(interface{ Config() contract.Config }); ok {
-		run.Tabs = cmp.Or(b.Tabs, local.Config().Tabs)
-	}
+	run := newRun(b, asker)
 	lines, err := run.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return run.askAll(ctx, lines), nil
+	if err := os.MkdirAll(run.Options.Out, 0o700); err != nil {
+		return nil, ledger.Fail(ledger.Invalid, "--out: %w", err)
+	}
+	results := run.askAll(ctx, lines)
+	return results, run.writeReports(lines, results)
+}
+
+// Plan checks a batch as Run does, and returns its lines without asking any or writing anything.
+func Plan(ctx context.Context, b contract.Batch, asker contract.Asker) ([]Item, error) {
+	return newRun(b, asker).prepare(ctx)
+}
+
+func newRun(b contract.Batch, asker contract.Asker) *batchRun {
+	run := &batchRun{Batch: b, asker: asker, began: time.Now()}
+	run.Options.Paced = true
+	if local, ok := asker.(interface{ Config() contract.Config }); ok {
+		run.Tabs = cmp.Or(b.Tabs, local.Config().Tabs)
+		if b.Presets == nil {
+			run.Presets = local.Config().Presets
+		}
+	}
+	return run
 }
 
 // checker is an Asker that knows its sites and sessions.
@@ -70,23 +90,32 @@ func (r *batchRun) prepare(ctx context.Context) ([]Item, error) {
 	case r.Options.OutputImage != "":
 		return nil, ledger.Fail(ledger.Invalid, "--output-image names one file for all lines").Hint(`Give each line its own "outputImage"; every image goes to --out anyway.`)
 	}
-	if err := r.Options.Check(); err != nil {
+	if err := cmp.Or(r.Options.Check(), checkTable(r.Batch)); err != nil {
 		return nil, err
 	}
 	// Keys come from the folder's name, so every way to spell it must give the same.
 	r.Options.Out = realPath(absolute("", r.Options.Out))
-	lines, err := readLines(r.Batch)
+	lines, source, err := readLines(r.Batch)
 	if err != nil {
 		return nil, err
 	}
-	vet := func(line Item) (bool, error) { return false, r.check(ctx, line) }
-	if _, err := Check(ctx, lines, vet, Blame("line")); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(r.Options.Out, 0o700); err != nil {
-		return nil, ledger.Fail(ledger.Invalid, "--out: %w", err)
-	}
-	return lines, nil
+	r.source = source
+	var last Item
+	_, err = Check(ctx, lines, func(line Item) (bool, error) {
+		defer func() { last = line }()
+		// The rows of a table share a site and a context, which are costly to check.
+		if line.Request.MaxTokens == 0 && differOnlyInPrompt(last, line) {
+			_, _, err := contract.Request{Prompt: line.Request.Prompt}.Pack()
+			return false, err
+		}
+		return false, r.check(ctx, line)
+	}, Blame("line"))
+	return lines, err
+}
+
+func differOnlyInPrompt(a, b Item) bool {
+	a.Request.Prompt, a.Request.IdempotencyKey, a.Options.Out = b.Request.Prompt, b.Request.IdempotencyKey, b.Options.Out
+	return a.Place > 0 && reflect.DeepEqual(a.Request, b.Request) && reflect.DeepEqual(a.Options, b.Options)
 }
 
 // realPath resolves the links in as much of a path as exists.
@@ -162,11 +191,19 @@ func (r *batchRun) updateProgress(change func(*contract.BatchProgress)) {
 
 // answer asks a line until its prompt has gone out, or may have, or fails for another reason than a usage limit.
 func (r *batchRun) answer(ctx context.Context, line Item) contract.Result {
-	tries := attempts{number: 1}
+	tries := attempts{number: r.firstAttempt(line)}
 	pause := firstLimitPause
-	askedAgain := false
+	var askedAgain, retried bool
 	for {
 		result := r.ask(ctx, line, tries.number)
+		if r.wantsRetry(result) && !retried && ctx.Err() == nil {
+			retried = true
+			tries.number++
+			if err := r.noteRetry(line, tries.number); err != nil {
+				return result.Failed(ledger.ErrorOf(err, ledger.StoreWriteFailed))
+			}
+			continue
+		}
 		if !result.Unsent || result.Error == nil || ctx.Err() != nil {
 			return result
 		}
@@ -201,7 +238,8 @@ func (r *batchRun) ask(ctx context.Context, line Item, attempt int) contract.Res
 			changed = true
 		}
 	}
-	if result.State == session.Unconfirmed && result.URL != "" && endedBefore(result, r.began) {
+	lacksFiles := r.RetryFailed && result.State == session.Failed && result.AnswerText != nil
+	if (lacksFiles || result.State == session.Unconfirmed) && result.URL != "" && endedBefore(result, r.began) {
 		result = r.asker.Resume(ctx, result.SessionID, line.Options)
 	}
 	if changed {

@@ -17,7 +17,7 @@ func TestReleasedKeysAndFoldersStay(t *testing.T) {
 {"prompt": "…"}
 {"prompt": "Größe und Gewicht der äußeren Monde des Saturn, bitte", "vendor": "Grok", "model": "m", "effort": "e", "tool": "t", "url": "u"}
 {"prompt": "con", "session": "s", "file": "f", "contextFromFiles": "b", "context": ["a"], "contextExclude": "x"}`
-	lines, err := readLines(contract.Batch{Text: text, Request: contract.Request{Model: "default"}, Options: contract.Options{Out: "/out"}})
+	lines, _, err := readLines(contract.Batch{Text: text, Request: contract.Request{Model: "default"}, Options: contract.Options{Out: "/out"}})
 	var got []string
 	for _, line := range lines {
 		got = append(got, line.Request.IdempotencyKey+" "+line.Options.Out[len("/out/"):])

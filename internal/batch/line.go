@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/option"
@@ -15,57 +14,87 @@ import (
 	"github.com/webai-cli/webai/ledger"
 )
 
-// readLines reads the batch. One JSON line makes all of them JSON, so that a damaged one is never sent as a prompt.
-func readLines(b contract.Batch) ([]Item, error) {
+// entry is what a line or a row says by itself, and that laid over the batch's defaults.
+type entry struct {
+	line        int
+	own, merged option.Values
+}
+
+func plainEntry(b contract.Batch, line int, prompt string) entry {
+	return entry{
+		line:   line,
+		own:    option.Values{Request: contract.Request{Prompt: prompt}},
+		merged: option.Values{Request: b.Request, Options: b.Options, Presets: b.Presets},
+	}
+}
+
+// readLines returns the batch's prompts and, if they are made from a table, that table.
+func readLines(b contract.Batch) (lines []Item, source *table, err error) {
 	text := textfile.Normalize(b.Text)
+	template, err := templateOf(b, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	var entries []entry
+	if template != "" {
+		source, entries, err = tableEntries(b, text, template)
+	} else {
+		entries, err = lineEntries(b, text)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(entries) == 0 {
+		return nil, nil, ledger.Fail(ledger.PromptMissing, "the batch has no prompts").Hint("Give a prompt a line, a JSON object a line, or a table with rows.")
+	}
+	seen := map[string]int{}
+	for _, e := range entries {
+		line := resolve(b, e.own.Request, e.merged)
+		line.Options.OutputImage = absolute(b.Dir, e.own.Options.OutputImage)
+		identity := lineIdentity(e.own.Request)
+		seen[identity]++
+		key, folder := lineNames(b.Options.Out, e.own.Request, seen[identity])
+		line.Place = e.line
+		line.Request.IdempotencyKey = key
+		line.Options.Out = filepath.Join(b.Options.Out, folder)
+		lines = append(lines, line)
+	}
+	return lines, source, nil
+}
+
+// lineEntries reads a prompt a line. One JSON line makes all of them JSON, so that a damaged one is never sent as a prompt.
+func lineEntries(b contract.Batch, text string) (entries []entry, err error) {
 	if whole := strings.TrimSpace(text); strings.HasPrefix(whole, "[") && json.Valid([]byte(whole)) {
 		return nil, ledger.Fail(ledger.Invalid, "the batch is a JSON array").Hint("Give one object a line, as jq -c '.[]' prints them.")
 	}
 	rows := strings.Split(text, "\n")
 	for at, row := range rows {
-		// Files that were joined have their BOMs inside.
-		rows[at] = strings.TrimFunc(row, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' })
+		rows[at] = trim(row)
 	}
 	firstJSON := 1 + slices.IndexFunc(rows, func(row string) bool { return strings.HasPrefix(row, "{") })
-	var lines []Item
-	seen := map[string]int{}
 	for at, row := range rows {
 		if row == "" {
 			continue
 		}
-		own, merged, err := parseLine(b, row, firstJSON)
-		if err != nil {
-			return nil, Blame("line")(at+1, err)
+		e := plainEntry(b, at+1, row)
+		if firstJSON > 0 {
+			if e.own, e.merged, err = parseLine(b, row, e.merged, firstJSON); err != nil {
+				return nil, Blame("line")(at+1, err)
+			}
 		}
-		line := resolve(b, own.Request, merged)
-		line.Options.OutputImage = absolute(b.Dir, own.Options.OutputImage)
-		identity := lineIdentity(own.Request)
-		seen[identity]++
-		key, folder := lineNames(b.Options.Out, own.Request, seen[identity])
-		line.Place = at + 1
-		line.Request.IdempotencyKey = key
-		line.Options.Out = filepath.Join(b.Options.Out, folder)
-		lines = append(lines, line)
+		entries = append(entries, e)
 	}
-	if len(lines) == 0 {
-		return nil, ledger.Fail(ledger.PromptMissing, "the batch has no prompts").Hint("Give a prompt a line, or a JSON object a line.")
-	}
-	return lines, nil
+	return entries, nil
 }
 
-// parseLine returns what a row says by itself, and that laid over the batch's defaults. firstJSON is a line's number, or 0.
-func parseLine(b contract.Batch, row string, firstJSON int) (own, merged option.Values, err error) {
+// parseLine reads a JSON line. firstJSON is the number of the line that made the batch JSON.
+func parseLine(b contract.Batch, row string, defaults option.Values, firstJSON int) (own, merged option.Values, err error) {
 	const form = `Make every line one object, as in {"prompt": "Name a moon", "model": "fast"}.`
-	merged = option.Values{Request: b.Request, Options: b.Options}
-	if firstJSON == 0 {
-		own.Request.Prompt = row
-		return own, merged, nil
-	}
 	if !strings.HasPrefix(row, "{") {
 		return own, merged, ledger.Fail(ledger.Invalid, "it is not a JSON object, though line %d begins as one", firstJSON).Hint(form)
 	}
-	own, ownErr := option.Line.Decode(row, option.Values{})
-	merged, err = option.Line.Decode(row, merged)
+	own, ownErr := option.Line.Decode(row, option.Values{Presets: b.Presets})
+	merged, err = option.Line.Decode(row, defaults)
 	if err := cmp.Or(ownErr, err); err != nil {
 		return own, merged, ledger.Fail(ledger.Invalid, "%w", err).Hint("%s Use %s.", form, strings.Join(option.Line.Names(), ", "))
 	}

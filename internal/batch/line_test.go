@@ -14,7 +14,7 @@ func TestAPromptFileIsReadInTheEncodingOfItsLineOrElseOfTheBatch(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := `{"promptFile": "p"}` + "\n" + `{"promptFile": "p", "encoding": "windows-1251"}`
-	lines, err := readLines(contract.Batch{Text: text, Dir: dir, Request: contract.Request{Encoding: "windows-1252"}})
+	lines, _, err := readLines(contract.Batch{Text: text, Dir: dir, Request: contract.Request{Encoding: "windows-1252"}})
 	if err != nil || lines[0].Request.Prompt != "café" || lines[1].Request.Prompt != "cafй" {
 		t.Errorf("got %+v, %v", lines, err)
 	}

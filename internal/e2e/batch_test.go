@@ -67,7 +67,7 @@ func TestBatchOfFiftySurvivesTwoKills(t *testing.T) {
 		}
 		lines[result.Line], sessions[result.SessionID] = true, true
 	}
-	folders, _ := os.ReadDir(filepath.Join(w.Dir, "answers"))
+	folders, _ := filepath.Glob(filepath.Join(w.Dir, "answers", "*", "transcript.md"))
 	if sends := len(w.Site.Prompts()); len(lines) != size || len(sessions) != size || len(folders) != size || sends != size {
 		t.Errorf("%d lines, %d sessions and %d folders from %d sends, want %d of each", len(lines), len(sessions), len(folders), sends, size)
 	}

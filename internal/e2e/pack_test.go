@@ -62,7 +62,7 @@ func TestPackRefusals(t *testing.T) {
 		{webai.Request{Context: []string{"contrib"}}, ledger.PromptMissing},
 		{webai.Request{Prompt: "a", Context: []string{"absent"}}, ledger.Invalid},
 		{webai.Request{Prompt: "a", ContextExclude: []string{"x"}}, ledger.Invalid},
-		{webai.Request{Prompt: strings.Repeat("a", webai.MaxPrompt), Context: []string{"contrib"}}, ledger.TooLarge},
+		{webai.Request{Prompt: strings.Repeat("a", webai.MaxPrompt), Context: []string{"testdata"}}, ledger.TooLarge},
 	} {
 		if _, _, err := c.request.Pack(); !ledger.Is(err, c.want) {
 			t.Errorf("got %v, want %s", err, c.want)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"net/http"
+
 	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/fixtures"
 	"github.com/webai-cli/webai/ledger"
@@ -13,13 +15,17 @@ import (
 func TestToastBetweenSendAndPoll(t *testing.T) {
 	t.Parallel()
 	s := newStage(t)
-	for _, tc := range []struct{ name, site, toast, proof string }{
-		{"harmless", fixtures.Gemini, "Copied", "marker"},
-		{"an error", fixtures.Gemini, "Something went wrong", ""},
-		{"an error, and a record", fixtures.Claude, "Something went wrong", "record"},
+	for _, tc := range []struct{ name, toast, proof string }{
+		{"harmless", "Copied", "marker"},
+		{"an error", "Something went wrong", ""},
+		{"an error, and a record", "Something went wrong", "record"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			c := s.on(t, tc.site, nil)
+			c := s.on(t, fixtures.Claude, func(o *fixtures.Options) {
+				if tc.proof != "record" {
+					o.RecordStatus = http.StatusServiceUnavailable
+				}
+			})
 			sent, reply := c.send(webai.Request{})
 			reply.Finish("Half")
 			c.must(c.Browser.Evaluate(c.Ctx, sent.TargetID, `(async () => {
