@@ -22,7 +22,11 @@ type Refusal struct {
 	Reason string // follows the site's name in a sentence
 }
 
-const emptyAnswer = "gave an empty answer"
+const (
+	emptyAnswer = "gave an empty answer"
+	unknownEnd  = "ended the answer for a reason that is not known, so it may not be whole: "
+	unnamed     = "unnamed part"
+)
 
 func (a *Answer) refuse(kind RefusalKind, reason string) {
 	a.Status, a.Refusal = Refused, Refusal{Kind: kind, Reason: reason}
@@ -35,7 +39,7 @@ func (a *Answer) empty() bool {
 // tell names a part that is not kept. The parsers name every such part, and the profile's list takes some back.
 func (a *Answer) tell(names ...string) {
 	for _, name := range names {
-		a.Unread = append(a.Unread, cmp.Or(name, "unnamed part"))
+		a.Unread = append(a.Unread, cmp.Or(name, unnamed))
 	}
 }
 

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,10 @@ type gptRecord struct {
 	Mapping     map[string]*gptNode `json:"mapping"`
 	Messages    []*gptMessage       `json:"messages"`
 	CurrentNode string              `json:"current_node"`
+	Page        struct {
+		HasOlder bool   `json:"has_previous_page"`
+		Cursor   string `json:"start_cursor"`
+	} `json:"page_info"`
 }
 
 type gptNode struct {
@@ -23,8 +28,9 @@ type gptNode struct {
 	Message  *gptMessage `json:"message"`
 }
 
-func parseChatGPT(body []byte, q Query) (Answer, error) {
-	r, err := decodeChatGPT(body)
+// parseChatGPT reads a whole record, or pages of one, the newest page first.
+func parseChatGPT(bodies [][]byte, q Query, working []string) (Answer, error) {
+	r, err := decodeChatGPT(bodies[0], bodies[1:]...)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -38,24 +44,41 @@ func parseChatGPT(body []byte, q Query) (Answer, error) {
 		}
 	}
 	prompt := q.prompt(prompts, r.promptOf)
-	if prompt == "" {
-		return Answer{}, nil
+	turn := gptTurn{uploads: uploads, working: working}
+	if r.Page.HasOlder {
+		turn.older = r.Page.Cursor
+	}
+	switch {
+	case prompt == "" && q.PromptID == "" && q.AnswerID == "":
+		return Answer{}, nil // An older page could only add an older prompt of the same text.
+	case prompt == "":
+		return Answer{Older: turn.older}, nil
+	}
+	turn.prompt = r.Mapping[prompt].Message
+	for _, id := range slices.Backward(lineage(prompt, r.parentOf)) {
+		if node := r.Mapping[id]; node != nil && node.Message != nil && node.Message.usesCanvas() {
+			turn.earlier = append(turn.earlier, node.Message)
+		}
 	}
 	branches, err := r.branches(prompt)
 	if err != nil {
 		return Answer{}, err
 	}
 	for i := range branches {
-		branches[i].answer = readBranch(branches[i].messages, uploads)
+		branches[i].answer = turn.read(branches[i].messages)
 	}
+	var a Answer
 	if q.byAnswer() {
-		return chooseNamed(branches, q.AnswerID), nil
+		a = chooseNamed(branches, q.AnswerID)
+	} else {
+		a = choose(branches)
 	}
-	return choose(branches), nil
+	a.Prompt = prompts[prompt]
+	return a, nil
 }
 
 // decodeChatGPT returns a record whose Mapping has no nil node, whichever form it came in.
-func decodeChatGPT(body []byte) (*gptRecord, error) {
+func decodeChatGPT(body []byte, olderPages ...[]byte) (*gptRecord, error) {
 	records := make([]gptRecord, 1)
 	var into any = &records[0]
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) { // an export is a list
@@ -69,6 +92,9 @@ func decodeChatGPT(body []byte) (*gptRecord, error) {
 	}
 	r := &records[0]
 	if r.Mapping == nil {
+		if err := r.joinPages(olderPages); err != nil {
+			return nil, err
+		}
 		r.chainMessages()
 	}
 	for id, node := range r.Mapping {
@@ -78,19 +104,58 @@ func decodeChatGPT(body []byte) (*gptRecord, error) {
 			node.Message.ID = id
 		}
 	}
+	r.linkChildren()
 	return r, nil
+}
+
+// linkChildren completes a tree whose nodes name only their parents, as in an export.
+func (r *gptRecord) linkChildren() {
+	var ids []string
+	for id, node := range r.Mapping {
+		if len(node.Children) > 0 {
+			return
+		}
+		ids = append(ids, id)
+	}
+	created := func(id string) float64 { return cmp.Or(r.Mapping[id].Message, &gptMessage{}).CreateTime }
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(cmp.Compare(created(a), created(b)), cmp.Compare(a, b)) })
+	for _, id := range ids {
+		if parent := r.Mapping[r.Mapping[id].Parent]; parent != nil {
+			parent.Children = append(parent.Children, id)
+		}
+	}
+}
+
+// joinPages puts the messages of all pages in order, oldest first.
+func (r *gptRecord) joinPages(olderPages [][]byte) error {
+	missing := func(m *gptMessage) bool { return m == nil || m.ID == "" }
+	messages := slices.DeleteFunc(r.Messages, missing)
+	// Read backwards, a prompt would be followed by the answer to the one before.
+	n := len(messages)
+	backwards := n > 1 && messages[0].ID == r.CurrentNode && messages[0].CreateTime >= messages[n-1].CreateTime
+	if backwards {
+		slices.Reverse(messages)
+	}
+	for _, body := range olderPages {
+		var page gptRecord
+		if err := json.Unmarshal(body, &page); err != nil {
+			return err
+		}
+		older := slices.DeleteFunc(page.Messages, missing)
+		if backwards {
+			slices.Reverse(older)
+		}
+		messages, r.Page = append(older, messages...), page.Page
+	}
+	r.Messages = messages
+	return nil
 }
 
 // chainMessages makes a tree of the paged form, which is one path through the conversation.
 func (r *gptRecord) chainMessages() {
-	messages := slices.DeleteFunc(r.Messages, func(m *gptMessage) bool { return m == nil || m.ID == "" })
-	// Read backwards, a prompt would be followed by the answer to the one before.
-	if n := len(messages); n > 1 && messages[0].ID == r.CurrentNode && messages[0].CreateTime >= messages[n-1].CreateTime {
-		slices.Reverse(messages)
-	}
 	r.Mapping = map[string]*gptNode{}
 	var last, prompt string
-	for _, m := range messages {
+	for _, m := range r.Messages {
 		if r.Mapping[m.ID] != nil {
 			continue
 		}

@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -13,8 +14,9 @@ type gptMessage struct {
 	} `json:"author"`
 	CreateTime float64 `json:"create_time"`
 	Content    struct {
-		Type  string    `json:"content_type"`
-		Parts []gptPart `json:"parts"`
+		Type  string          `json:"content_type"`
+		Parts []gptPart       `json:"parts"`
+		Text  json.RawMessage `json:"text"`
 	} `json:"content"`
 	Status    string `json:"status"`
 	EndTurn   bool   `json:"end_turn"`
@@ -24,31 +26,59 @@ type gptMessage struct {
 		Finish struct {
 			Type string `json:"type"`
 		} `json:"finish_details"`
-		Model      string          `json:"model_slug"`
-		ParentID   string          `json:"parent_id"`
-		Hidden     bool            `json:"is_visually_hidden_from_conversation"`
-		Preamble   bool            `json:"is_thinking_preamble_message"`
-		Failed     bool            `json:"is_error"`
-		Components any             `json:"model_dil_v2"`
-		References []gptReference  `json:"content_references"`
-		SDK        json.RawMessage `json:"chatgpt_sdk"`
+		Model       string          `json:"model_slug"`
+		ParentID    string          `json:"parent_id"`
+		Hidden      bool            `json:"is_visually_hidden_from_conversation"`
+		Preamble    bool            `json:"is_thinking_preamble_message"`
+		Failed      bool            `json:"is_error"`
+		Components  any             `json:"model_dil_v2"`
+		References  []gptReference  `json:"content_references"`
+		SDK         json.RawMessage `json:"chatgpt_sdk"`
+		Citations   json.RawMessage `json:"citations"`
+		Canvas      json.RawMessage `json:"canvas"`
+		Execution   json.RawMessage `json:"aggregate_result"`
+		Visuals     json.RawMessage `json:"ada_visualizations"`
+		Attachments json.RawMessage `json:"attachments"`
 	} `json:"metadata"`
+
+	raw json.RawMessage
+}
+
+func (m *gptMessage) UnmarshalJSON(data []byte) error {
+	type fields gptMessage
+	m.raw = slices.Clone(data)
+	return json.Unmarshal(data, (*fields)(m))
 }
 
 // gptPart is a string of text, or an object that points at something.
 type gptPart struct {
-	text    string
+	Text    string `json:"text"` // also that of a transcription
 	Type    string `json:"content_type"`
 	Pointer string `json:"asset_pointer"`
 	Size    int64  `json:"size_bytes"`
+
+	strange bool // it is neither text nor an image
 }
 
 func (p *gptPart) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
-		return json.Unmarshal(data, &p.text)
+		return json.Unmarshal(data, &p.Text)
 	}
 	type fields gptPart
-	return json.Unmarshal(data, (*fields)(p))
+	misfit := json.Unmarshal(data, (*fields)(p)) != nil
+	if p.Type != "audio_transcription" {
+		p.Text = ""
+	}
+	p.strange = misfit || (p.Text == "" && p.imageID() == "" && string(data) != "null")
+	return nil
+}
+
+func (p *gptPart) imageID() string {
+	_, id, _ := strings.Cut(p.Pointer, "://")
+	if p.Type != "image_asset_pointer" {
+		return ""
+	}
+	return id
 }
 
 // isPrompt leaves out the custom instructions, which also have the user's role.
@@ -58,8 +88,7 @@ func (m *gptMessage) isPrompt() bool {
 
 // isSpeech reports whether the message is of the kind that an answer is made of.
 func (m *gptMessage) isSpeech() bool {
-	return m.Author.Role == "assistant" && m.Recipient == "all" &&
-		(m.Content.Type == "text" || m.Content.Type == "multimodal_text") &&
+	return m.Author.Role == "assistant" && m.Recipient == "all" && m.isText() &&
 		m.Channel != "analysis" && m.Channel != "commentary" && !m.Metadata.Preamble && !m.Metadata.Hidden
 }
 
@@ -72,9 +101,15 @@ func (m *gptMessage) isWork() bool {
 		(!m.Metadata.Hidden || m.Recipient != "all")
 }
 
-func (m *gptMessage) isFinal() bool {
-	return m.isSpeech() && m.Status == "finished_successfully" && m.EndTurn && !m.Metadata.Failed
+func (m *gptMessage) isText() bool {
+	return m.Content.Type == "text" || m.Content.Type == "multimodal_text"
 }
+
+func (m *gptMessage) endsTurn() bool {
+	return m.Author.Role == "assistant" && m.Recipient == "all" && m.Status == "finished_successfully" && m.EndTurn && !m.Metadata.Failed
+}
+
+func (m *gptMessage) isFinal() bool { return m.isSpeech() && m.endsTurn() }
 
 func (m *gptMessage) isCut() bool { return m.Metadata.Finish.Type == "max_tokens" }
 
@@ -85,7 +120,7 @@ func (m *gptMessage) hasComponents() bool {
 func (m *gptMessage) text() string {
 	var b strings.Builder
 	for _, part := range m.Content.Parts {
-		b.WriteString(part.text)
+		b.WriteString(part.Text)
 	}
 	return b.String()
 }
@@ -93,7 +128,7 @@ func (m *gptMessage) text() string {
 func (m *gptMessage) images() []Image {
 	var images []Image
 	for _, part := range m.Content.Parts {
-		if _, id, _ := strings.Cut(part.Pointer, "://"); part.Type == "image_asset_pointer" && id != "" {
+		if id := part.imageID(); id != "" {
 			images = append(images, Image{ID: id, Size: part.Size})
 		}
 	}

@@ -65,7 +65,8 @@ func readResearch(messages []*gptMessage) (Answer, bool) {
 	a := Answer{Status: Unfinished, MessageID: newest.messageID, Research: research}
 	switch {
 	case newest.reported():
-		a.Status, a.Text = Finished, reportText(newest.Report)
+		a.Status = Finished
+		a.Text = a.reportText(newest.Report)
 	case newest.Status == "rate_limited":
 		a.refuse(Limited, "has no research left in the quota")
 	}
@@ -73,7 +74,7 @@ func readResearch(messages []*gptMessage) (Answer, bool) {
 }
 
 // reportText makes links of a report's citations, and lists each cited page once.
-func reportText(report *gptMessage) string {
+func (a *Answer) reportText(report *gptMessage) string {
 	var sources []Source
 	references := slices.Clone(report.Metadata.References)
 	for at, reference := range references {
@@ -91,7 +92,7 @@ func reportText(report *gptMessage) string {
 			references[at].Alt = strings.Join(numbers, "")
 		}
 	}
-	return WithSources(resolveMarks(report.text(), references), sources)
+	return WithSources(a.resolveMarks(report.text(), references), sources)
 }
 
 // sources is lenient, since these fields have other shapes in other kinds of reference.
@@ -99,6 +100,9 @@ func (r gptReference) sources() (sources []Source) {
 	var items []Source
 	var urls []string
 	_, _ = json.Unmarshal(r.Items, &items), json.Unmarshal(r.SafeURLs, &urls)
+	var own Source
+	_, _ = json.Unmarshal(r.Title, &own.Title), json.Unmarshal(r.URL, &own.URL)
+	items = append(items, own)
 	for _, url := range urls {
 		items = append(items, Source{URL: url})
 	}
@@ -106,7 +110,7 @@ func (r gptReference) sources() (sources []Source) {
 		for _, joint := range []string{"?", "&"} {
 			item.URL = strings.TrimSuffix(item.URL, joint+"utm_source=chatgpt.com")
 		}
-		if strings.HasPrefix(item.URL, "https://") || strings.HasPrefix(item.URL, "http://") {
+		if isWeb(item.URL) {
 			sources = append(sources, item)
 		}
 	}

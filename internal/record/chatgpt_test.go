@@ -11,6 +11,9 @@ import (
 
 type object = map[string]any
 
+// working is the list of a profile, for the records of these tests.
+var working = []string{"thoughts", "thinking", "antThinking", "python", "file_search", "search", "bash_*", "web.*", "xai:tool_usage_card", "CHANNEL_THINKING"}
+
 // message is a final answer under parent, with the changes given as key, value, key, value.
 func message(id, parent, text string, changes ...any) object {
 	m := object{
@@ -71,11 +74,11 @@ func tree(messages ...object) []byte {
 
 func expect(t *testing.T, format string, q Query, want Answer, bodies ...[]byte) {
 	t.Helper()
-	got, err := Parse(format, bodies, q)
+	got, err := Parse(format, bodies, q, working...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Answer{}, "Raw", "Refusal")); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Answer{}, "Raw", "Refusal", "Prompt")); diff != "" {
 		t.Errorf("%+v (-want +got):\n%s", q, diff)
 	}
 }
@@ -177,7 +180,7 @@ func TestMarks(t *testing.T) {
 		"\ue200url\ue202Docs\ue202https://d.test\ue201":        "[Docs](https://d.test)",
 		"\ue200 stays \ue200x\ue201 \ue201":                    "\ue200 stays  \ue201",
 	} {
-		if got := resolveMarks(text, references); got != want {
+		if got := new(Answer).resolveMarks(text, references); got != want {
 			t.Errorf("%+q: got %+q, want %+q", text, got, want)
 		}
 	}

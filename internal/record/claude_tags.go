@@ -1,9 +1,6 @@
 package record
 
-import (
-	"html"
-	"strings"
-)
+import "strings"
 
 // takeTags removes the thinking and the artifacts that older records hold as
 // tags in the text, and shelves the artifacts.
@@ -28,6 +25,8 @@ func (s *shelf) takeTags(text string) string {
 			}
 			if name == "antArtifact" {
 				s.artifact(artifactTag(element))
+			} else {
+				s.unread = append(s.unread, name)
 			}
 			b.WriteString(text[done:at])
 			end := len(text) - len(after)
@@ -50,13 +49,9 @@ func (s *shelf) takeTags(text string) string {
 // artifactTag reads what stands between an artifact's tag name and its end tag.
 func artifactTag(element string) claudeInput {
 	head, content, _ := strings.Cut(element, `">`)
-	value := func(name string) string {
-		_, rest, _ := strings.Cut(head, " "+name+`="`)
-		rest, _, _ = strings.Cut(rest, `"`)
-		return html.UnescapeString(rest)
-	}
+	content = strings.TrimPrefix(content, "\n")
 	return claudeInput{
-		ID: value("identifier"), Type: value("type"), Title: value("title"), Language: value("language"),
-		Content: strings.TrimPrefix(content, "\n"),
+		ID: attribute(head, "identifier"), Type: attribute(head, "type"), Title: attribute(head, "title"), Language: attribute(head, "language"),
+		Content: &content,
 	}
 }

@@ -25,8 +25,8 @@ func TestGrok(t *testing.T) {
 		"another in flight": {`{"responseId":"b","parentResponseId":"q"}`, object{"message": "A"}, answer(Finished, "a", "A")},
 		"partial":           {"", object{"message": "A", "partial": true}, answer(Interrupted, "a", "A")},
 		"empty":             {"", object{"message": ""}, answer(Refused, "a", "")},
-		"tags":              {"", object{"message": "<grok:render x> A" + grokCard + "."}, answer(Finished, "a", "<grok:render x> A.")},
-		"only a card":       {"", object{"message": grokCard}, Answer{Status: Finished, MessageID: "a", PageText: true}},
+		"tags":              {"", object{"message": "<grok:render x> A" + grokCard + "."}, Answer{Status: Finished, MessageID: "a", Text: "<grok:render x> A.", Unread: []string{"grok:render"}}},
+		"only a card":       {"", object{"message": grokCard}, Answer{Status: Finished, MessageID: "a", PageText: true, Unread: []string{"grok:render"}}},
 		"only images":       {"", object{"generatedImageUrls": []string{"u/1.jpg", grokAssets + "u/1.jpg"}, "cardAttachmentsJson": cards}, Answer{Status: Finished, MessageID: "a", Images: images}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 
 const (
 	sandboxScheme = "sandbox:"
+	// computerScheme is Claude's word for the same.
+	computerScheme = "computer:"
 	// maxDestination bounds the search for a link's end, which may not exist.
 	maxDestination = 4096
 )
@@ -63,7 +65,7 @@ func fileLinks(text string) []fileLink {
 			start = len(text) - len(strings.TrimLeft(text[at+2:], " \t"))
 		}
 		rest, angled := strings.CutPrefix(text[start:], "<")
-		if !strings.HasPrefix(rest, sandboxScheme+"/") {
+		if !strings.HasPrefix(rest, sandboxScheme+"/") && !strings.HasPrefix(rest, computerScheme+"/") {
 			return 0
 		}
 		start = len(text) - len(rest)
@@ -131,7 +133,7 @@ func closingParenthesis(line string) int {
 
 // sandboxPath decodes a destination. A percent sign that starts no escape is itself.
 func sandboxPath(link string) string {
-	link = strings.TrimPrefix(link, sandboxScheme)
+	link = strings.TrimPrefix(strings.TrimPrefix(link, sandboxScheme), computerScheme)
 	var b strings.Builder
 	for i := 0; i < len(link); i++ {
 		c := link[i]

@@ -15,7 +15,11 @@ import (
 // Query names the turn to read. PromptID wins; else AnswerID; else Prompt,
 // which must equal the text of exactly one user message, white space around
 // it aside. An id that the record lacks does not fall back on the next field.
-type Query struct{ PromptID, AnswerID, Prompt string }
+type Query struct {
+	PromptID, AnswerID, Prompt string
+
+	saved bool // the record is from a file, and so is not being written
+}
 
 // Status is what the record says of the turn.
 type Status int
@@ -68,7 +72,8 @@ type Image struct {
 type Answer struct {
 	Status                 Status
 	MessageID, Model, Text string
-	PageText               bool // the record's text is unusable: take it from the page
+	Prompt                 string // the text of the message that it answers; empty if the record does not say
+	PageText               bool   // the record's text is unusable: take it from the page
 	Files                  []File
 	Images                 []Image
 	Rivals                 []string  // the text of the other candidates
@@ -94,14 +99,14 @@ func Parse(format string, bodies [][]byte, q Query, working ...string) (Answer, 
 	switch {
 	case !slices.Contains(Formats(), format):
 		return Answer{}, fmt.Errorf("unknown record format %q: use one of %s", format, strings.Join(Formats(), ", "))
-	case format == "chatgpt" && len(bodies) == 1:
-		answer, err = parseChatGPT(bodies[0], q)
+	case format == "chatgpt" && len(bodies) > 0:
+		answer, err = parseChatGPT(bodies, q, working)
 	case format == "claude" && len(bodies) == 1:
 		answer, err = parseClaude(bodies[0], q)
 	case format == "gemini":
 		answer, err = parseGemini(bodies, q)
 	case format == "grok" && len(bodies) == 2:
-		answer, err = parseGrok(bodies[0], bodies[1], q)
+		answer, err = parseGrok(bodies[0], bodies[1], q, working)
 	default:
 		err = fmt.Errorf("%d replies do not match its routes", len(bodies))
 	}

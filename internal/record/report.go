@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -22,13 +21,10 @@ func WithSources(report string, sources []Source) string {
 	if len(sources) == 0 {
 		return report
 	}
-	inText := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
-	inURL := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "\n", "", "<", "%3C", ">", "%3E")
 	var b strings.Builder
 	b.WriteString(strings.TrimRight(report, "\n") + "\n\n## Sources\n")
 	for at, source := range sources {
-		title := strings.Join(strings.Fields(cmp.Or(source.Title, source.URL)), " ")
-		fmt.Fprintf(&b, "\n%d. [%s](%s)", at+1, inText.Replace(title), inURL.Replace(source.URL))
+		fmt.Fprintf(&b, "\n%d. %s", at+1, source.link())
 	}
 	return b.String()
 }
