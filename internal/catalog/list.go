@@ -68,21 +68,19 @@ func (c *Catalog) Sessions(ctx context.Context, f contract.Filter) ([]contract.R
 		return nil, err
 	}
 	limit := cmp.Or(f.Limit, defaultLimit)
-	if f.Search == "" && limit > 0 {
-		filter.Limit = limit
+	filter.Limit = max(limit, 0)
+	records := c.All(ctx, filter)
+	if strings.TrimSpace(f.Search) != "" {
+		records = c.store.Search(ctx, filter, f.Search)
 	}
 	results := []contract.Result{}
-	for r, err := range c.All(ctx, filter) {
-		if err != nil {
-			return nil, err
-		}
-		found, err := c.mentions(ctx, r, f.Search)
+	for r, err := range records {
 		switch {
 		case err != nil:
 			return nil, err
-		case found && f.Brief:
+		case f.Brief:
 			results = append(results, c.Brief(r))
-		case found:
+		default:
 			results = append(results, c.Full(ctx, r))
 		}
 		if len(results) == limit {
@@ -99,23 +97,6 @@ func (c *Catalog) Count(ctx context.Context, f contract.Filter) (int, error) {
 		return 0, err
 	}
 	return c.store.Count(ctx, filter)
-}
-
-func (c *Catalog) mentions(ctx context.Context, r *session.Record, words string) (bool, error) {
-	words = strings.ToLower(words)
-	if strings.Contains(strings.ToLower(r.Options.Label), words) {
-		return true, nil
-	}
-	for _, name := range []session.Text{session.PromptText, session.AnswerText} {
-		text, err := c.store.Text(ctx, r.ID, name)
-		if err != nil {
-			return false, err
-		}
-		if strings.Contains(strings.ToLower(text), words) {
-			return true, nil
-		}
-	}
-	return false, nil
 }
 
 // Leases lists the leases of all browsers. The list is never nil.

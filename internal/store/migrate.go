@@ -13,7 +13,7 @@ import (
 
 // Format is the version of the stored format: the number of the last
 // migration, which in SQLite also sets it as user_version.
-const Format = 1
+const Format = 2
 
 //go:embed migrations
 var migrations embed.FS

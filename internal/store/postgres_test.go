@@ -16,7 +16,7 @@ import (
 )
 
 // freshDatabase makes a database for one test, and returns its URL.
-func freshDatabase(t *testing.T) string {
+func freshDatabase(t testing.TB) string {
 	server, err := url.Parse(os.Getenv("WEBAI_TEST_POSTGRES"))
 	if err != nil || server.Host == "" {
 		t.Fatal("WEBAI_TEST_POSTGRES names no server: run the tests with scripts/with-postgres")
@@ -35,7 +35,11 @@ func freshDatabase(t *testing.T) string {
 	return server.String()
 }
 
-func TestPostgres(t *testing.T) { runSuite(t, freshDatabase) }
+func TestPostgres(t *testing.T) {
+	runSuite(t, func(t *testing.T) string { return freshDatabase(t) })
+}
+
+func BenchmarkPostgresSearch(b *testing.B) { benchmarkSearch(b, freshDatabase(b)) }
 
 func TestNewerPostgresIsRefused(t *testing.T) {
 	place := freshDatabase(t)

@@ -131,6 +131,9 @@ func (s *Store) drain(ctx context.Context, tx *sql.Tx, r *session.Record) error 
 			return err
 		}
 	}
+	if err := s.indexIfEnded(ctx, tx, r); err != nil {
+		return err
+	}
 	return s.append(ctx, tx, r.ID, events)
 }
 
