@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,8 @@ func (a *app) serveCommand() *cobra.Command {
 				return err
 			}
 			if !a.json {
-				a.print(service.URL())
+				a.notef("%s", service.Welcome(strings.TrimSpace(config.Token) != ""))
+				a.print(service.URL()) // Alone on stdout, for a script to read.
 			}
 			a.reportValue(fields{}, service.Run(ctx), func() {})
 			return nil

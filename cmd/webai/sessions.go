@@ -41,7 +41,7 @@ func (a *app) listCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&filter.Status, "status", "", "only these `states`, with commas; also open, or error for failed and unconfirmed")
 	flags.StringVar(&filter.Label, "label", "", "only sessions with this `label`")
-	flags.StringVar(&filter.Search, "search", "", "only sessions with this `text` in the prompt, the answer or the label")
+	flags.StringVar(&filter.Search, "search", "", "only sessions with all these `words` in the prompt, the answer or the label, or with this id")
 	flags.StringVar(&filter.Before, "before", "", "only sessions older than the one with this whole `id`")
 	flags.IntVar(&filter.Limit, "limit", 100, "at most so many; 0 for all")
 	return command

@@ -9,7 +9,6 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
-	"github.com/webai-cli/webai/internal/dashboard"
 	"github.com/webai-cli/webai/internal/option"
 )
 
@@ -55,15 +54,6 @@ func (s *Server) infer(w http.ResponseWriter, r *http.Request) error {
 		reply(w, http.StatusOK, s.client.Show(r.Context(), id))
 	}
 	return err
-}
-
-func (s *Server) rendered(w http.ResponseWriter, r *http.Request) error {
-	result := s.client.Show(r.Context(), r.PathValue("id"))
-	if result.SessionID == "" || (result.Error != nil && result.Error.Code.IsStore()) {
-		return result.Err()
-	}
-	writeJSON(w, http.StatusOK, map[string]any{"ok": true, "html": dashboard.Render(cmp.Or(result.Answer(), result.PartialText))})
-	return nil
 }
 
 // handOver serves a call that leaves a session to the queue.
