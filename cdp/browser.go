@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -24,49 +23,26 @@ const (
 // again when that is lost. It is safe for concurrent use.
 type Browser struct {
 	endpoint Endpoint
-	dialling chan struct{}
-	conn     atomic.Pointer[conn]
+	dialer   *dialer
 }
 
 // NewBrowser does not connect; the first call does.
 func NewBrowser(endpoint Endpoint) *Browser {
-	return &Browser{endpoint: endpoint, dialling: make(chan struct{}, 1)}
+	return &Browser{endpoint: endpoint, dialer: &dialer{endpoint: endpoint}}
 }
 
 // String names the browser.
 func (b *Browser) String() string { return b.endpoint.String() }
 
 // Close drops the connection. Chrome and its tabs stay as they are.
-func (b *Browser) Close() {
-	if c := b.conn.Load(); c != nil {
-		c.end(errLost)
-	}
-}
-
-func (b *Browser) connect(ctx context.Context) (*conn, error) {
-	select {
-	case b.dialling <- struct{}{}:
-		defer func() { <-b.dialling }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if c := b.conn.Load(); c != nil && c.life.Err() == nil {
-		return c, nil
-	}
-	c, err := dial(ctx, b.endpoint)
-	if err != nil {
-		return nil, err
-	}
-	b.conn.Store(c)
-	return c, nil
-}
+func (b *Browser) Close() { b.dialer.close() }
 
 func ask[P, R any](caller context.Context, b *Browser, command protocol.Command[P, R], params P) (R, *conn, error) {
-	ctx, cancel := context.WithTimeout(caller, askTimeout)
-	defer cancel()
 	var result R
-	c, err := b.connect(ctx)
+	c, err := b.dialer.connect(caller)
 	if err == nil {
+		ctx, cancel := context.WithTimeout(caller, askTimeout)
+		defer cancel()
 		err = c.call(ctx, c.life, "", command.Method, params, &result)
 		// A socket that has gone silent may never close by itself.
 		if errors.Is(err, context.DeadlineExceeded) && caller.Err() == nil {
@@ -145,11 +121,14 @@ func (b *Browser) CloseTab(ctx context.Context, id string) error {
 // Quit ends Chrome, and waits until it has let go of its port. It is for a
 // Chrome that the caller started.
 func (b *Browser) Quit(ctx context.Context) error {
-	if _, _, err := ask(ctx, b, browser.Close, protocol.Empty{}); err != nil && !errors.Is(err, errLost) {
+	_, c, err := ask(ctx, b, browser.Close, protocol.Empty{})
+	if errors.Is(err, errLost) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	select {
-	case <-b.conn.Load().life.Done():
+	case <-c.life.Done():
 		return nil
 	case <-time.After(askTimeout):
 		return fmt.Errorf("%s was asked to quit and is still running", b)

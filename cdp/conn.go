@@ -32,11 +32,7 @@ type conn struct {
 	tabs    map[target.SessionID]*Tab
 }
 
-func dial(ctx context.Context, endpoint Endpoint) (*conn, error) {
-	address, err := endpoint.socket(ctx)
-	if err != nil {
-		return nil, err
-	}
+func dial(ctx context.Context, address string) (*conn, error) {
 	socket, err := remote.DialContext(ctx, address)
 	if err != nil {
 		return nil, err

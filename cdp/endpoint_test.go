@@ -73,12 +73,12 @@ func FuzzParseEndpoint(f *testing.F) {
 
 func TestLaunchArguments(t *testing.T) {
 	for _, on := range []bool{false, true} {
-		asRoot := LaunchOptions{Profile: "own"}.arguments(on)
-		headless := LaunchOptions{Profile: "own", Headless: on}.arguments(false)
+		asRoot := commonArguments("own", on)
+		headless := LaunchOptions{Headless: on}.debugging()
 		if slices.Contains(asRoot, "--no-sandbox") != on || slices.Contains(headless, "--headless") != on || slices.Contains(headless, "--no-sandbox") {
 			t.Errorf("%t: as root %q, headless %q", on, asRoot, headless)
 		}
-		if !slices.Contains(asRoot, "--user-data-dir=own") || !slices.Contains(asRoot, "--remote-debugging-address=127.0.0.1") {
+		if !slices.Contains(asRoot, "--user-data-dir=own") || !slices.Contains(headless, "--remote-debugging-address=127.0.0.1") {
 			t.Errorf("%q lacks its own profile or loopback", asRoot)
 		}
 	}

@@ -9,11 +9,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
 
-const launchTimeout = 60 * time.Second
+const (
+	launchTimeout = 60 * time.Second
+	// failTime is how long a Chrome with no debugging port is watched for an early end.
+	failTime = 2 * time.Second
+	// lastLines is how many lines of Chrome's log an error quotes.
+	lastLines = 4
+	logFile   = "chrome.log"
+)
 
 // LaunchOptions say how to start a Chrome.
 type LaunchOptions struct {
@@ -21,11 +30,12 @@ type LaunchOptions struct {
 	Profile  string // its own profile folder, in which no Chrome is debugging
 	Headless bool
 	Args     []string
+	Env      []string // NAME=value, laid over this process's environment
 }
 
 // Process is a Chrome that Launch started. It outlives its parent unless it is killed.
 type Process struct {
-	process *os.Process
+	command *exec.Cmd
 	profile string
 	exited  chan struct{}
 }
@@ -33,30 +43,10 @@ type Process struct {
 // Launch starts Chrome with debugging on a free loopback port, and returns once
 // the profile folder names that port.
 func Launch(ctx context.Context, options LaunchOptions) (*Process, error) {
-	if err := os.MkdirAll(options.Profile, 0o700); err != nil {
-		return nil, err
-	}
-	if err := os.Remove(filepath.Join(options.Profile, portFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	logPath := filepath.Join(options.Profile, "chrome.log")
-	log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	p, err := options.start(options.debugging())
 	if err != nil {
 		return nil, err
 	}
-	defer log.Close()
-
-	command := exec.Command(options.Chrome, options.arguments(os.Geteuid() == 0)...)
-	command.Stderr, command.SysProcAttr = log, detached()
-	if err := command.Start(); err != nil {
-		return nil, fmt.Errorf("starting Chrome: %w", err)
-	}
-	p := &Process{process: command.Process, profile: options.Profile, exited: make(chan struct{})}
-	go func() {
-		_ = command.Wait()
-		close(p.exited)
-	}()
-
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	for {
@@ -66,31 +56,121 @@ func Launch(ctx context.Context, options LaunchOptions) (*Process, error) {
 		select {
 		case <-time.After(20 * time.Millisecond):
 		case <-p.exited:
-			return nil, fmt.Errorf("%s ended as it started; close any other Chrome that uses %s. It said: %s", options.Chrome, options.Profile, lastLine(logPath))
+			return nil, p.earlyEnd(options.Chrome)
 		case <-ctx.Done():
 			p.Kill()
-			return nil, fmt.Errorf("%s opened no debugging port (see %s): %w", options.Chrome, logPath, ctx.Err())
+			return nil, fmt.Errorf("%s opened no debugging port: %w. %s", options.Chrome, ctx.Err(), p.lastWords())
 		}
 	}
 }
 
-func (o LaunchOptions) arguments(root bool) []string {
-	args := []string{"--user-data-dir=" + o.Profile, "--remote-debugging-port=0", "--remote-debugging-address=127.0.0.1", "--no-first-run", "--no-default-browser-check"}
+// LaunchPlain opens a page in a window of a Chrome that nothing can debug, for a person
+// to use. If one has the profile open already, that one shows the page and the process ends.
+func LaunchPlain(ctx context.Context, options LaunchOptions, page string) (*Process, error) {
+	args := slices.DeleteFunc(slices.Clone(options.Args), func(arg string) bool {
+		return strings.HasPrefix(arg, "--remote-debugging") || strings.HasPrefix(arg, "--headless")
+	})
+	p, err := options.start(append(args, page))
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-p.exited:
+		if p.command.ProcessState.ExitCode() != 0 {
+			return nil, p.earlyEnd(options.Chrome)
+		}
+	case <-time.After(failTime):
+	case <-ctx.Done():
+	}
+	return p, nil
+}
+
+func (o LaunchOptions) debugging() []string {
+	args := []string{"--remote-debugging-port=0", "--remote-debugging-address=127.0.0.1"}
 	if o.Headless {
 		args = append(args, "--headless", "--window-size=1280,900")
 	}
+	return slices.Concat(args, o.Args, []string{"about:blank"})
+}
+
+func (o LaunchOptions) start(args []string) (*Process, error) {
+	words, folder, err := commandFor(o.Chrome, o.Profile)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(filepath.Join(folder, portFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	log, err := os.OpenFile(filepath.Join(folder, logFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	command := exec.Command(words[0], slices.Concat(words[1:], commonArguments(folder, os.Geteuid() == 0), args)...)
+	command.Env = append(os.Environ(), o.Env...)
+	command.Stdout = log
+	command.Stderr = log
+	command.SysProcAttr = detached()
+	if err := command.Start(); err != nil {
+		return nil, fmt.Errorf("starting Chrome: %w", err)
+	}
+	p := &Process{command: command, profile: o.Profile, exited: make(chan struct{})}
+	go func() {
+		_ = command.Wait()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func commonArguments(profile string, root bool) []string {
+	args := []string{"--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check"}
 	if root {
 		args = append(args, "--no-sandbox") // Chrome does not start as root without it.
 	}
-	return append(append(args, o.Args...), "about:blank")
+	return args
+}
+
+// earlyEnd says why Chrome ended as it started, in its own words and with the remedy that they call for.
+func (p *Process) earlyEnd(program string) error {
+	words := p.lastWords()
+	remedy := ""
+	switch {
+	case strings.Contains(words, "Singleton") && strings.Contains(words, "Permission denied"):
+		remedy = fmt.Sprintf("It may not write to %s; a snap needs a --home that is in your home folder and is not hidden. ", p.profile)
+	case p.command.ProcessState.Success(), strings.Contains(words, "File exists"), strings.Contains(words, "in use by another"):
+		remedy = fmt.Sprintf("Close any other Chrome that uses %s. ", p.profile)
+	}
+	return fmt.Errorf("%s ended as it started (%s). %s%s", program, p.command.ProcessState, remedy, words)
+}
+
+// logPrefix is the process, time and place that begin a line of Chrome's log.
+var logPrefix = regexp.MustCompile(`^\[[\d:]+/[^]]*\] *`)
+
+// lastWords quotes the end of the log: from Chrome's fatal line if it has one, for a stack trace follows that.
+func (p *Process) lastWords() string {
+	data, _ := os.ReadFile(filepath.Join(p.profile, logFile))
+	var said []string
+	for line := range strings.Lines(string(data)) {
+		text := strings.TrimSpace(logPrefix.ReplaceAllString(line, ""))
+		if text != "" && !strings.Contains(line, "dbus/") {
+			said = append(said, fmt.Sprintf("%.300s", text))
+		}
+		if strings.Contains(line, ":FATAL:") {
+			break
+		}
+	}
+	if said == nil {
+		return "It said nothing."
+	}
+	return "It said: " + strings.Join(said[max(0, len(said)-lastLines):], " | ")
 }
 
 // PID is the id of the process that was started.
-func (p *Process) PID() int { return p.process.Pid }
+func (p *Process) PID() int { return p.command.Process.Pid }
 
 // Kill ends Chrome and its child processes, and waits for it.
 func (p *Process) Kill() {
-	killTree(p.process)
+	killTree(p.command.Process)
 	select {
 	case <-p.exited:
 	case <-time.After(askTimeout):
@@ -114,10 +194,4 @@ func Address(profile string) (string, error) {
 		return "", err
 	}
 	return u.Host, nil
-}
-
-func lastLine(path string) string {
-	data, _ := os.ReadFile(path)
-	text := strings.TrimSpace(string(data))
-	return text[strings.LastIndexByte(text, '\n')+1:]
 }

@@ -15,6 +15,10 @@ type BrowserStatus struct {
 	Address  string `json:"address,omitempty"`
 	PID      int    `json:"pid,omitempty"`
 	Headless bool   `json:"headless,omitempty"`
+	// NoWindow is why it is headless although its user signed in with a window.
+	NoWindow string `json:"noWindow,omitempty"`
+	// SigningIn says that the plain Chrome that Login opened has its profile.
+	SigningIn bool `json:"signingIn,omitempty"`
 }
 
 // Check is one finding of Doctor.

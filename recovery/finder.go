@@ -33,9 +33,9 @@ type Place struct {
 // Browsers are those in which a session's tab can be.
 type Browsers interface {
 	PlaceOf(ctx context.Context, r *session.Record) (Place, error)
-	// IsStopped reports whether the browser is the managed one, and is not running.
+	// IsStopped reports whether the browser is a managed one, and is not running.
 	IsStopped(name session.Browser) bool
-	StartManaged(ctx context.Context) error
+	StartManaged(ctx context.Context, name session.Browser) error
 	CannotTell(r *session.Record, cause error) *ledger.Error
 }
 
@@ -186,7 +186,7 @@ func (f *Finder) attempt(ctx context.Context, deadline time.Time) (Resolution, e
 	}
 	if !f.Passive && !f.launched && f.Browsers.IsStopped(place.Name) {
 		f.launched = true
-		if err := f.Browsers.StartManaged(ctx); err != nil {
+		if err := f.Browsers.StartManaged(ctx, place.Name); err != nil {
 			f.setLiveness(cdp.Unknown, err)
 			return Resolution{}, cmp.Or(f.observe(ctx, ledger.LivenessUnverified, err), f.cannotTell())
 		}
@@ -267,14 +267,18 @@ func VerifyWithin(ctx context.Context, place Place, profile *provider.Profile, r
 	}
 }
 
-// boundedBrowser waits for the list of tabs only until a deadline.
+// boundedBrowser waits for the list of tabs only until a deadline, unless Chrome is asking its user to allow the connection.
 type boundedBrowser struct {
 	*cdp.Browser
 	deadline time.Time
 }
 
 func (b boundedBrowser) Tabs(ctx context.Context) ([]cdp.TabInfo, error) {
-	ctx, cancel := context.WithTimeout(ctx, max(time.Until(b.deadline), leastProbe))
+	bounded, cancel := context.WithTimeout(ctx, max(time.Until(b.deadline), leastProbe))
 	defer cancel()
-	return b.Browser.Tabs(ctx)
+	tabs, err := b.Browser.Tabs(bounded)
+	if errors.Is(err, cdp.ErrAwaitingConsent) && ctx.Err() == nil {
+		return b.Browser.Tabs(ctx)
+	}
+	return tabs, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net"
 
 	"github.com/spf13/cobra"
@@ -42,10 +43,16 @@ func (a *app) browserCommand() *cobra.Command {
 
 func (a *app) printBrowser(status contract.BrowserStatus) {
 	switch {
+	case status.SigningIn:
+		a.print("the sign-in window is open; the next command that needs Chrome closes it")
 	case !status.Running:
 		a.print("the managed Chrome is not running")
 	case status.PID != 0:
-		a.printf("%s, %s, process %d, debugging on %s, profile %s", status.Version, map[bool]string{true: "headless", false: "with a window"}[status.Headless], status.PID, status.Address, status.Endpoint)
+		mode := "with a window"
+		if status.Headless {
+			mode = "headless"
+		}
+		a.printf("%s, %s, process %d, debugging on %s, profile %s", status.Version, mode, status.PID, status.Address, status.Endpoint)
 	default:
 		a.printf("%s at %s", status.Version, status.Endpoint)
 	}
@@ -59,16 +66,30 @@ func (a *app) loginCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			steps := loginSteps(status)
+			steps := loginSteps(status, a.account)
 			a.reportValue(fields{"browser": status, "instructions": steps}, nil, func() { a.print(steps) })
 			return nil
 		}),
 	}
 }
 
-func loginSteps(status contract.BrowserStatus) string {
-	if !status.Headless {
-		return "Sign in to the site in the tab that has opened, then check with: webai status"
+// loginSteps says what to do next. account is the flag's value, which each command needs again.
+func loginSteps(status contract.BrowserStatus, account string) string {
+	webai := "webai"
+	if account != "" {
+		webai += fmt.Sprintf(" --account %q", account)
+	}
+	switch {
+	case !status.Running:
+		return `Sign in to the site in the window that has opened. It is a plain Chrome, which webai does not control.
+Then close the window, or leave that to the next command:
+
+  ` + webai + ` query "Name a moon"`
+	case !status.Headless && status.Managed:
+		return "Chrome is in use by open sessions, so the site has opened in a tab of it. Sign in there, then check with: " + webai + " status\n" +
+			"If the site refuses a browser that is being debugged: " + webai + " browser stop && " + webai + " login"
+	case !status.Headless:
+		return "Sign in to the site in the tab that has opened, then check with: " + webai + " status"
 	}
 	_, port, _ := net.SplitHostPort(status.Address)
 	return `Chrome is running here without a window. To sign in from your own computer:
@@ -76,7 +97,7 @@ func loginSteps(status contract.BrowserStatus) string {
   1. Open an SSH tunnel:  ssh -N -L 9222:127.0.0.1:` + port + ` USER@THIS-HOST
   2. In your own Chrome, open chrome://inspect/#devices, choose Configure, and add localhost:9222
   3. Click "inspect" under the site's tab, and sign in on the picture of the page
-  4. Close the tunnel, then check here with: webai status
+  4. Close the tunnel, then check here with: ` + webai + ` status
 
-If this machine has a display after all: webai browser stop && webai login`
+If this machine has a display after all: ` + webai + " browser stop && " + webai + " login"
 }

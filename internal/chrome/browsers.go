@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -26,6 +25,10 @@ import (
 type Browsers struct {
 	// Here names the own browser.
 	Here session.Browser
+	// Tell is given what a person should know at once, and Unattended says that
+	// none asked for the call. Both are optional, and are set before the first use.
+	Tell       func(message string)
+	Unattended bool
 
 	config  contract.Config
 	store   *store.Store
@@ -40,17 +43,35 @@ type Browsers struct {
 // New connects to nothing; the first call that needs a browser does.
 func New(config contract.Config, store *store.Store, sites sites.Sites) (*Browsers, error) {
 	b := &Browsers{config: config, store: store, sites: sites, others: map[string]*cdp.Browser{}}
-	b.managed = managed{profile: filepath.Join(config.Home, "chrome"), config: config}
+	profile, err := profileOf(config, store)
+	if err != nil {
+		return nil, err
+	}
+	b.managed = managed{profile: profile, config: config}
 	endpoint, err := cdp.ParseEndpoint(cmp.Or(string(config.CDP), b.managed.profile))
 	if err != nil {
 		return nil, ledger.Fail(ledger.Invalid, "--cdp: %w", err)
 	}
-	b.own = cdp.NewBrowser(endpoint)
+	b.own = b.newBrowser(endpoint)
 	b.Here = session.Browser{Endpoint: endpoint.String(), Account: config.Account}
 	if store.Postgres() {
 		b.Here.Node = cmp.Or(config.Node, b.machine())
 	}
 	return b, nil
+}
+
+func (b *Browsers) newBrowser(endpoint cdp.Endpoint) *cdp.Browser {
+	browser := cdp.NewBrowser(endpoint)
+	browser.OnConsent(func() {
+		b.tell("Chrome is asking whether to allow remote debugging: press Allow in its window within 2 minutes")
+	})
+	return browser
+}
+
+func (b *Browsers) tell(message string) {
+	if b.Tell != nil {
+		b.Tell(message)
+	}
 }
 
 // machine names this home on this machine.
@@ -93,7 +114,9 @@ func (b *Browsers) PlaceOf(ctx context.Context, r *session.Record) (recovery.Pla
 	if r.Browser.Key() == b.Here.Key() {
 		return b.Own(), nil
 	}
-	if err := b.CheckAccount(r); err != nil {
+	// The accounts of one home share their history, and a managed Chrome's folder says whose it is.
+	isSibling := b.IsManaged() && r.Browser.Node == b.Here.Node && isManagedProfile(b.config.Home, r.Browser.Endpoint)
+	if err := b.CheckAccount(r); err != nil && !isSibling {
 		return recovery.Place{}, err
 	}
 	if r.Browser.Node != b.Here.Node || r.Browser.Endpoint == "" {
@@ -120,7 +143,7 @@ func (b *Browsers) PlaceOf(ctx context.Context, r *session.Record) (recovery.Pla
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.others[r.Browser.Endpoint] == nil {
-		b.others[r.Browser.Endpoint] = cdp.NewBrowser(endpoint)
+		b.others[r.Browser.Endpoint] = b.newBrowser(endpoint)
 	}
 	return b.place(r.Browser, b.others[r.Browser.Endpoint]), nil
 }
@@ -163,7 +186,7 @@ func (b *Browsers) Reach(ctx context.Context) error {
 		_, err = b.own.Tabs(ctx) // The connection that failed may be an old one.
 	}
 	if err != nil && b.IsManaged() && ctx.Err() == nil {
-		if err = b.StartManaged(ctx); err == nil {
+		if err = b.StartManaged(ctx, b.Here); err == nil {
 			_, err = b.own.Tabs(ctx)
 		}
 	}
@@ -173,8 +196,20 @@ func (b *Browsers) Reach(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
+// WorthSweeping reports whether the own browser should be asked about its leases. A new
+// connection may put a dialog before the user, so a timer makes one only for a reason.
+func (b *Browsers) WorthSweeping(ctx context.Context, leases []lease.Lease) bool {
+	if b.own.Connected() {
+		return true
+	}
+	return len(leases) > 0 && (b.Own().Pool.NeedsSweep(leases) || !b.own.MayAskConsent(ctx))
+}
+
 // Liveness probes the tabs of the leases with one reading of the list. That of another browser's is unknown.
 func (b *Browsers) Liveness(ctx context.Context, leases []lease.Lease) []cdp.Liveness {
+	if len(leases) == 0 {
+		return nil
+	}
 	census := cdp.TakeCensus(ctx, b.own)
 	verdicts := make([]cdp.Liveness, len(leases))
 	for at, l := range leases {

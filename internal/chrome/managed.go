@@ -3,8 +3,11 @@ package chrome
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -26,7 +29,7 @@ const (
 	recheckPause = 50 * time.Millisecond
 )
 
-// managed is the Chrome that webai starts, with a profile of its own.
+// managed is a Chrome that webai starts, with a profile of its own.
 type managed struct {
 	profile string
 	config  contract.Config
@@ -36,17 +39,40 @@ type managed struct {
 type launch struct {
 	Process  proc.ID `json:"process"`
 	Headless bool    `json:"headless"`
+	// NoWindow is why it is headless although its user signed in with a window.
+	NoWindow string `json:"noWindow,omitempty"`
+}
+
+func readNote(path string, note any) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, note) == nil
+}
+
+func writeNote(path string, note any) error {
+	_, err := safefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(note) })
+	return err
+}
+
+// waitUntil reports whether the condition came true in time.
+func waitUntil(ctx context.Context, limit time.Duration, condition func() bool) bool {
+	for end := time.Now().Add(limit); !condition(); {
+		if time.Now().After(end) || clock.Sleep(ctx, recheckPause) != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (m managed) lastLaunch() (last launch, alive bool) {
-	data, err := os.ReadFile(m.profile + ".json")
-	if err != nil || json.Unmarshal(data, &last) != nil {
-		return last, false
-	}
-	return last, proc.Check(last.Process) == proc.Alive
+	noted := readNote(m.profile+".json", &last)
+	return last, noted && proc.Check(last.Process) == proc.Alive
 }
 
-func (m managed) answers(ctx context.Context) bool {
+// isRunning also counts a Chrome that is unresponsive, and one that somebody else started on the profile.
+func (m managed) isRunning(ctx context.Context) bool {
+	if _, alive := m.lastLaunch(); alive {
+		return true
+	}
 	endpoint, _ := cdp.ParseEndpoint(m.profile)
 	browser := cdp.NewBrowser(endpoint)
 	defer browser.Close()
@@ -54,48 +80,106 @@ func (m managed) answers(ctx context.Context) bool {
 	return err == nil
 }
 
-// IsManaged reports whether the own browser is the managed one.
-func (b *Browsers) IsManaged() bool { return b.Here.Endpoint == b.managed.profile }
-
-// IsStopped reports whether the browser is the managed one, and is not running.
-func (b *Browsers) IsStopped(name session.Browser) bool {
-	if name.Endpoint != b.managed.profile {
-		return false
+// program prefers the browser that the user signed in with, since another cannot read its cookies.
+func (m managed) program() (string, error) {
+	if last, _ := m.lastSignIn(); m.config.Chrome == "" && last.Program != "" {
+		if path, err := cdp.FindChrome(last.Program); err == nil {
+			return path, nil
+		}
 	}
-	_, alive := b.managed.lastLaunch()
-	return !alive
+	return cdp.FindChrome(m.config.Chrome)
 }
 
-// StartManaged starts the managed Chrome unless it is running, however unresponsive.
-func (b *Browsers) StartManaged(ctx context.Context) error {
-	m := b.managed
-	executable, err := cdp.FindChrome(m.config.Chrome)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(m.config.Home, 0o700); err != nil {
-		return err
+// Program returns the path of the browser that webai would start.
+func (b *Browsers) Program() (string, error) { return b.managed.program() }
+
+// lock lets one process at a time start or stop a Chrome on the profile.
+func (m managed) lock(ctx context.Context) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(m.profile), 0o700); err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
 	lock := flock.New(m.profile+".lock", flock.SetPermissions(0o600))
 	if _, err := lock.TryLockContext(ctx, recheckPause); err != nil {
-		return err
+		return nil, err
 	}
-	defer lock.Close()
-	if _, alive := m.lastLaunch(); alive || m.answers(ctx) {
-		return nil
+	if m.profile == firstProfile(m.config.Home) && !exists(m.profile) {
+		err = writeNote(ownerPath(m.config.Home), ownerNote{m.config.Account})
 	}
-	started := launch{Headless: m.config.Headless || !cdp.HasDisplay()}
-	options := cdp.LaunchOptions{Chrome: executable, Profile: m.profile, Headless: started.Headless, Args: m.config.ChromeArgs}
-	// A caller who gives up must not kill a Chrome that others are waiting for.
-	process, err := cdp.Launch(context.WithoutCancel(ctx), options)
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// IsManaged reports whether the own browser is the managed one.
+func (b *Browsers) IsManaged() bool { return b.Here.Endpoint == b.managed.profile }
+
+// IsStopped reports whether the browser is a managed one, of any account, and is not running.
+func (b *Browsers) IsStopped(name session.Browser) bool {
+	if !isManagedProfile(b.config.Home, name.Endpoint) {
+		return false
+	}
+	_, alive := managed{profile: name.Endpoint}.lastLaunch()
+	return !alive
+}
+
+// StartManaged starts a managed Chrome unless it is running, however unresponsive.
+func (b *Browsers) StartManaged(ctx context.Context, name session.Browser) error {
+	m := managed{profile: name.Endpoint, config: b.config}
+	m.config.Account = name.Account
+	program, err := m.program()
 	if err != nil {
 		return err
 	}
+	unlock, err := m.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if m.isRunning(ctx) {
+		return nil
+	}
+	if last, open := m.lastSignIn(); open && b.Unattended && time.Since(last.At) < signInTime {
+		return errors.New("the sign-in window is open; close it once you have signed in")
+	}
+	if err := b.closeSignIn(ctx, m); err != nil {
+		return err
+	}
+	// A caller who gives up must not kill a Chrome that others are waiting for.
+	started, err := m.launch(context.WithoutCancel(ctx), program)
+	if err != nil {
+		return err
+	}
+	if started.NoWindow != "" {
+		b.tell(started.NoWindow + ". For a window, run this on your desktop: webai browser stop && webai browser start")
+	}
+	return writeNote(m.profile+".json", started)
+}
+
+// launch starts Chrome. Some hosts of MCP servers pass no DISPLAY on, so that of the last sign-in is tried.
+func (m managed) launch(ctx context.Context, program string) (started launch, err error) {
+	options := cdp.LaunchOptions{Chrome: program, Profile: m.profile, Headless: m.config.Headless, Args: m.config.ChromeArgs}
+	last, _ := m.lastSignIn()
+	borrows := !cdp.HasDisplay() && len(last.Desktop) > 0
+	if borrows {
+		options.Env = last.missingVariables()
+	} else if !cdp.HasDisplay() {
+		options.Headless = true
+	}
+	process, err := cdp.Launch(ctx, options)
+	if err != nil && borrows && !options.Headless {
+		started.NoWindow = fmt.Sprintf("Chrome runs headless, which a site may turn away: you signed in with a window, but it was started with no DISPLAY, and on that of the sign-in %v", err)
+		options.Headless = true
+		process, err = cdp.Launch(ctx, options)
+	}
+	if err != nil {
+		return started, err
+	}
+	started.Headless = options.Headless
 	started.Process, _ = proc.Of(process.PID())
-	_, err = safefile.Write(m.profile+".json", func(w io.Writer) error { return json.NewEncoder(w).Encode(started) })
-	return err
+	return started, nil
 }
 
 // Status asks after the own browser, and never starts it.
@@ -105,10 +189,17 @@ func (b *Browsers) Status(ctx context.Context) contract.BrowserStatus {
 	if err != nil {
 		status.Problem = err.Error()
 	}
-	if last, alive := b.managed.lastLaunch(); status.Managed && alive {
+	if !status.Managed {
+		return status
+	}
+	if last, alive := b.managed.lastLaunch(); alive {
 		status.PID = last.Process.PID
 		status.Headless = last.Headless
+		status.NoWindow = last.NoWindow
 		status.Address, _ = cdp.Address(b.managed.profile)
+	}
+	if _, status.SigningIn = b.managed.lastSignIn(); status.SigningIn {
+		status.Problem = "the sign-in window is open"
 	}
 	return status
 }
@@ -130,43 +221,34 @@ func (b *Browsers) Start(ctx context.Context) (contract.BrowserStatus, error) {
 	return b.Status(ctx), err
 }
 
-// Stop quits the managed Chrome. Open sessions are reopened by their next poll.
+// Stop quits the managed Chrome, or its sign-in window. Open sessions are reopened by their next poll.
 func (b *Browsers) Stop(ctx context.Context) (contract.BrowserStatus, error) {
 	if err := b.requireManaged(); err != nil {
 		return b.Status(ctx), err
 	}
-	last, alive := b.managed.lastLaunch()
+	if err := b.closeSignIn(ctx, b.managed); err != nil {
+		return b.Status(ctx), ledger.Fail(ledger.Unreachable, "%w", err)
+	}
+	err := b.quit(ctx)
+	return b.Status(ctx), err
+}
+
+func (b *Browsers) quit(ctx context.Context) error {
+	last, _ := b.managed.lastLaunch()
+	gone := func() bool { return proc.Check(last.Process) != proc.Alive }
 	if b.own.Quit(ctx) == nil {
-		// Given the time, it writes its cookies to disk before it goes.
-		end := time.Now().Add(quitTime)
-		for alive && time.Now().Before(end) && clock.Sleep(ctx, recheckPause) == nil {
-			alive = proc.Check(last.Process) == proc.Alive
-		}
+		waitUntil(ctx, quitTime, gone) // Given the time, it writes its cookies to disk before it goes.
 	}
-	if alive {
-		if err := proc.Kill(last.Process); err != nil {
-			return b.Status(ctx), ledger.Fail(ledger.Unreachable, "stopping Chrome: %w", err).Hint("End process %d yourself.", last.Process.PID)
-		}
+	if gone() {
+		return nil
 	}
-	return b.Status(ctx), nil
+	if err := proc.Kill(last.Process); err != nil {
+		return ledger.Fail(ledger.Unreachable, "stopping Chrome: %w", err).Hint("End process %d yourself.", last.Process.PID)
+	}
+	return nil
 }
 
 // Breaker holds the sends to a site that keeps refusing the own browser's account.
 func (b *Browsers) Breaker(vendor string) monitor.Breaker {
 	return monitor.Breaker{Holds: b.store, Vendor: vendor, Account: b.Here.Account}
-}
-
-// Login opens a site in a tab for the user to sign in, and lifts any hold on sends to it. The tab is the user's.
-func (b *Browsers) Login(ctx context.Context, vendor string) (contract.BrowserStatus, error) {
-	profile, err := b.sites.Load(vendor)
-	if err == nil {
-		err = b.Reach(ctx)
-	}
-	if err == nil {
-		_, err = b.own.Show(ctx, profile.Home)
-	}
-	if err != nil {
-		return contract.BrowserStatus{}, ledger.ErrorOf(err, ledger.Unreachable)
-	}
-	return b.Status(ctx), b.Breaker(profile.Name).Note(ctx, nil)
 }

@@ -13,10 +13,11 @@ import (
 // starts a browser. With its report it fails if the browser could not be asked, or a close failed.
 func (e *Engine) Cleanup(ctx context.Context, dryRun bool) (lease.Report, error) {
 	own := e.Browsers.Own()
-	if e.Browsers.IsStopped(own.Name) {
-		if leases, err := e.store.Leases(ctx, own.Pool.Key); err != nil || len(leases) == 0 {
-			return lease.NewReport(), err // It is not meant to be running, and nothing is in doubt.
-		}
+	leases, err := e.store.Leases(ctx, own.Pool.Key)
+	if err != nil || !e.Browsers.WorthSweeping(ctx, leases) {
+		report := lease.NewReport()
+		report.Kept = append(report.Kept, leases...)
+		return report, err
 	}
 	report, err := own.Pool.Cleanup(ctx, dryRun)
 	switch {
