@@ -14,6 +14,7 @@ const (
 	FoundInHistory       Code = "conversation-found-in-history"
 	StdinIgnored         Code = "stdin-ignored"
 	LivenessUnverified   Code = "tab-liveness-unverified"
+	SiteUnreachable      Code = "site-unreachable"
 	ActivityUnverified   Code = "activity-read-unverified"
 	ReadUnverified       Code = "assistant-read-unverified"
 	OrderUnverified      Code = "assistant-ordering-unverified"
@@ -113,6 +114,7 @@ func Definitions() []Definition {
 		{FoundInHistory, "", "The tab went before the conversation had a URL, and exactly one in the site's history fits.", "None."},
 		{StdinIgnored, "", "Data was waiting on stdin beside a prompt, and was not sent.", "Add --context - to send it."},
 		{LivenessUnverified, "", "Chrome could not be asked whether the tab is open.", "Check that Chrome is running and reachable."},
+		{SiteUnreachable, "", "The site did not load, so the service kept the prompt queued.", "Check the browser's network."},
 		{ActivityUnverified, "", "The stall watcher could not see the page.", "Look at the tab; stalls go unreported until it can be read."},
 		{ReadUnverified, "", "The answer could not be read from the page.", "Run webai doctor --session ID."},
 		{OrderUnverified, "", "The page did not show which turn answers the prompt.", "None if the answer came; otherwise scroll the tab to the prompt."},

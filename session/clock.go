@@ -7,7 +7,11 @@ import (
 	"github.com/webai-cli/webai/ledger"
 )
 
-const maxExtensions = 3
+const (
+	maxExtensions = 3
+	// outageGap is longer than any pause between two tries at a job. A failure after more than that begins a new outage.
+	outageGap = 3 * time.Minute
+)
 
 // Instant is a moment by two clocks: the wall's, and one that stands still while the machine sleeps.
 type Instant struct {
@@ -38,6 +42,10 @@ type Clock struct {
 
 	Extensions int `json:"extensions,omitempty"`
 	ExtendedAt int `json:"extendedAt,omitempty"` // Progress at the last extension
+
+	// The first and the last failure of the outage that has kept the session from being sent.
+	OutageBegan Instant `json:"outageBegan,omitzero"`
+	OutageSeen  Instant `json:"outageSeen,omitzero"`
 }
 
 // Start starts both clocks.
@@ -55,6 +63,18 @@ func (c *Clock) See(now Instant, fingerprint string, size int) {
 func (c *Clock) Excuse(gap time.Duration) {
 	c.Changed.Wall, c.Changed.Awake = c.Changed.Wall.Add(gap), c.Changed.Awake+gap
 }
+
+// NoteOutage takes a failure to reach Chrome or the site, and returns how long that has gone on.
+func (c *Clock) NoteOutage(now Instant) time.Duration {
+	if c.OutageSeen.Wall.IsZero() || now.AwakeSince(c.OutageSeen) > outageGap {
+		c.OutageBegan = now
+	}
+	c.OutageSeen = now
+	return now.AwakeSince(c.OutageBegan)
+}
+
+// EndOutage takes a sign that the outage, if there was one, is over.
+func (c *Clock) EndOutage() { c.OutageBegan, c.OutageSeen = Instant{}, Instant{} }
 
 // Silence is how long the site has shown nothing new.
 func (c Clock) Silence(now Instant) time.Duration { return now.AwakeSince(c.Changed) }

@@ -64,7 +64,7 @@ answer, and saves it with every file and image in it.
 	flags.StringVar(&a.vendor, "vendor", "", "the `site`: chatgpt (default), gemini, grok or claude, or site:model; several with commas")
 	flags.BoolVar(&a.json, "json", false, "print exactly one JSON object, on failure too")
 	flags.StringVar(&a.database, "database", "", "a fleet's postgres:// `URL`, in place of the store in the home folder (WEBAI_DATABASE)")
-	flags.StringVar(&a.account, "account", "", "in a fleet, the `name` of the account that this Chrome is signed in to (WEBAI_ACCOUNT)")
+	flags.StringVar(&a.account, "account", "", "the `name` of an account, which has a managed Chrome of its own (WEBAI_ACCOUNT)")
 	flags.StringVar(&a.node, "node", "", "in a fleet, this node's `name` (WEBAI_NODE; default from the host and the home folder)")
 	flags.Var(duration(&a.patience), "unverified-after", "give up after so long of not being able to tell (default 30s)")
 	flags.Bool("inline-only", false, "accepted for scripts written for agbrowse; changes nothing")
@@ -120,6 +120,7 @@ func (a *app) do(act action) func(*cobra.Command, []string) {
 			a.client, err = engine.Open(config)
 		}
 		if err == nil {
+			a.client.Browsers.Tell = func(message string) { a.notef("webai: %s", message) }
 			err = act(command.Context(), a.client, args)
 		}
 		if err != nil {

@@ -52,8 +52,12 @@ func (d *Doctor) Diagnose(ctx context.Context, options contract.DoctorOptions) (
 			return contract.Diagnosis{}, err
 		}
 	}
-	browser := d.checkBrowser(d.Browsers.Status(ctx))
+	status := d.Browsers.Status(ctx)
+	browser := d.checkBrowser(status)
 	checks := []contract.Check{d.checkChrome(), browser, d.checkSettings()}
+	if status.NoWindow != "" {
+		checks = append(checks, contract.Check{Name: "window", Status: checkWarn, Message: status.NoWindow, Advice: "On your desktop: webai browser stop && webai browser start"})
+	}
 	if err := d.Store.Check(ctx); err != nil {
 		checks = append(checks, failedCheck("store", err, ""))
 	} else {
@@ -75,7 +79,7 @@ func failedCheck(name string, err error, vendor string) contract.Check {
 }
 
 func (d *Doctor) checkChrome() contract.Check {
-	path, err := cdp.FindChrome(d.Config.Chrome)
+	path, err := d.Browsers.Program()
 	switch {
 	case err == nil:
 		return contract.Check{Name: "chrome", Status: checkOK, Message: path}
@@ -87,6 +91,8 @@ func (d *Doctor) checkChrome() contract.Check {
 
 func (d *Doctor) checkBrowser(status contract.BrowserStatus) contract.Check {
 	switch {
+	case status.SigningIn:
+		return contract.Check{Name: "browser", Status: checkWarn, Message: "the sign-in window is open, and webai cannot look into it", Advice: "Once you have signed in: webai browser start"}
 	case status.Running:
 		return contract.Check{Name: "browser", Status: checkOK, Message: status.Version + " at " + status.Endpoint}
 	case status.Managed && status.PID == 0:
