@@ -41,7 +41,7 @@ var examples = map[string]string{
 
 // withVendor lists the commands to which --vendor means something.
 var withVendor = []string{
-	"query", "send", "poll", "watch", "adopt", "history", "batch", "history", "sessions list", "status", "doctor",
+	"query", "send", "poll", "watch", "adopt", "batch", "history", "sessions list", "status", "doctor",
 	"login", "models", "profile show", "profile check", "profile learn", "serve", "mcp",
 }
 
