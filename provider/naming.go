@@ -2,12 +2,14 @@ package provider
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"sync"
 
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/record"
 )
 
 // maxOpening is how much of a reply is searched; a site names the conversation in its first events.
@@ -55,12 +57,15 @@ func (o *opening) text() []byte {
 }
 
 // promised returns the lasting URL that a reply of JSON lines or server-sent events names first, if any.
-func (p *Profile) promised(reply []byte) string {
+func (p *Profile) promised(reply []byte, account string) string {
 	submit := p.API.Submit
 	for line := range bytes.Lines(reply) {
 		id := first(pluckText(string(bytes.TrimPrefix(line, []byte("data:"))), submit.Names.Field))
+		if p.takesCalls() {
+			id = record.GeminiNamed(line)
+		}
 		if id != "" {
-			return p.conversationURL(submit.Names.Route, id)
+			return p.conversationURL(account+cmp.Or(submit.Names.Route, p.API.History.Page), id)
 		}
 	}
 	return ""

@@ -19,7 +19,7 @@ func TestPromised(t *testing.T) {
 		{"a passing id", `data: {"conversation_id":"WEB:` + someID + `"}`, ""},
 		{"a path for an id", `data: {"conversation_id":"../c/` + someID + `"}`, ""},
 	} {
-		if got := profile.promised([]byte(tc.reply)); got != tc.want {
+		if got := profile.promised([]byte(tc.reply), ""); got != tc.want {
 			t.Errorf("%s: got %q, want %q", tc.name, got, tc.want)
 		}
 	}
@@ -32,7 +32,7 @@ func FuzzPromised(f *testing.F) {
 	}
 	f.Add([]byte(`data: {"conversation_id":"` + someID + `"}`))
 	f.Fuzz(func(t *testing.T, reply []byte) {
-		if url := profile.promised(reply); url != "" && len(url) != len("https://chatgpt.com/c/"+someID) {
+		if url := profile.promised(reply, ""); url != "" && len(url) != len("https://chatgpt.com/c/"+someID) {
 			t.Errorf("%q is no conversation of the site", url)
 		}
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/internal/record"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -69,8 +70,9 @@ type submitWatch struct {
 	id      network.RequestID
 	seen    Submission
 	// ours says that the request has the prompt, or an id by which that is checked in the conversation that it names.
-	ours  bool
-	reply opening
+	ours    bool
+	account string // starts the path of the request, and so that of its conversation
+	reply   opening
 }
 
 func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, error) {
@@ -91,7 +93,7 @@ func (p *Page) watchSubmit(ctx context.Context, prompt string) (*submitWatch, er
 			}
 			seen := w.settle(reply.RequestID, int(reply.Response.Status))
 			w.carriers.reply(reply.RequestID, reply.Response.MimeType, seen.Accepted())
-			if seen.Accepted() && w.isOurs() && p.Profile.API.Submit.Names.Field != "" {
+			if seen.Accepted() && w.isOurs() && (p.Profile.API.Submit.Names.Field != "" || p.Profile.takesCalls()) {
 				go w.reply.listen(ctx, p.tab, reply.RequestID)
 			}
 		}),
@@ -141,8 +143,12 @@ func (w *submitWatch) request(event network.EventRequestWillBeSent) {
 	switch known := submit.Path != "" && w.path.MatchString(u.Path); {
 	case known:
 		texts := pluck(body, submit.Text)
+		if w.profile.takesCalls() {
+			texts = record.GeminiSubmitted(raw)
+		}
 		altered := len(texts) > 0 && strings.TrimSpace(strings.Join(texts, "")) != w.prompt
 		w.id, w.seen = event.RequestID, Submission{Pending: true, PromptID: first(pluck(body, submit.ID)), Altered: altered}
+		w.account = accountPath(event.Request.URL)
 		w.ours = w.seen.PromptID != "" || (len(texts) > 0 && !altered)
 		if at := w.path.SubexpIndex("id"); at > 0 && w.ours {
 			w.seen.Promised = w.profile.conversationURL(submit.Names.Route, w.path.FindStringSubmatch(u.Path)[at])
@@ -172,7 +178,7 @@ func (p *Page) Submission() Submission {
 	p.request.mu.Lock()
 	defer p.request.mu.Unlock()
 	if p.request.seen.Promised == "" {
-		p.request.seen.Promised = p.Profile.promised(p.request.reply.text())
+		p.request.seen.Promised = p.Profile.promised(p.request.reply.text(), p.request.account)
 	}
 	return p.request.seen
 }

@@ -140,6 +140,8 @@ func FuzzGeminiCandidate(f *testing.F) {
 		if err == nil && got.Status == Finished && got.empty() {
 			t.Errorf("an empty answer is finished")
 		}
+		GeminiSubmitted([]byte("f.req=" + fields))
+		GeminiNamed(geminiReply(fields))
 		_, _ = GeminiList(geminiReply(fields))
 		_, _ = ReadThread("gemini", [][]byte{body, []byte(text)})
 	})

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -115,4 +117,26 @@ func GeminiCursor(body []byte) string {
 func GeminiImageURL(body []byte) string {
 	result, _ := geminiResult(body)
 	return result.at(0).text()
+}
+
+// GeminiSubmitted returns the prompt in the form that Gemini's page submits, if it has one.
+func GeminiSubmitted(body []byte) []string {
+	form, _ := url.ParseQuery(string(body))
+	var outer, inner slot
+	if json.Unmarshal([]byte(form.Get("f.req")), &outer.value) != nil || json.Unmarshal([]byte(outer.at(1).text()), &inner.value) != nil {
+		return nil
+	}
+	if prompt := inner.at(0, 0).text(); prompt != "" {
+		return []string{prompt}
+	}
+	return nil
+}
+
+// GeminiNamed returns the conversation's id in a frame of the reply to that, or "".
+func GeminiNamed(frame []byte) string {
+	result, _ := geminiResult(frame)
+	if id, isChat := strings.CutPrefix(result.at(1, 0).text(), "c_"); isChat {
+		return id
+	}
+	return ""
 }
