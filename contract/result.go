@@ -1,12 +1,10 @@
 package contract
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
@@ -106,21 +104,14 @@ func Failure(err error) Result {
 	return result.Failed(err)
 }
 
-var placeholders = regexp.MustCompile(`\b(ID|VENDOR)\b`)
-
 // Failed returns the result with the error as the outcome of its call.
 func (r Result) Failed(err error) Result {
 	if errors.Is(err, context.Canceled) {
 		err = ledger.Fail(ledger.Interrupted, "interrupted")
 	}
 	failure := *ledger.ErrorOf(err, ledger.Internal)
-	if failure.Code == ledger.Interrupted && r.SessionID == "" {
-		failure.RetryHint = "Run the command again."
-	}
 	failure.Evidence = maps.Clone(failure.Evidence)
-	failure.RetryHint = placeholders.ReplaceAllStringFunc(failure.RetryHint, func(name string) string {
-		return cmp.Or(map[string]string{"ID": r.SessionID, "VENDOR": r.Vendor}[name], name)
-	})
+	failure.RetryHint = r.hint(failure)
 	r.OK, r.Error, r.Status = false, &failure, statusOf(failure.Code, r.State)
 	r.Recoverable = r.Status != StatusError && r.Status != StatusCancelled
 	if failure.Code == ledger.LivenessUnknown {

@@ -135,7 +135,10 @@ func (p *Pool) checkOut(ctx context.Context, pooled Lease, probe cdp.Probe, rese
 }
 
 func (p *Pool) giveTo(sessionID string) func(*Lease) {
-	return func(l *Lease) { l.From, l.SessionID, l.State, l.Since = l.SessionID, sessionID, Active, p.Now() }
+	return func(l *Lease) {
+		l.From, l.SessionID, l.Parked = l.SessionID, sessionID, false
+		p.become(Active)(l)
+	}
 }
 
 // Inherit passes the idle tab of an ended session to its successor, if it still has one.

@@ -44,6 +44,8 @@ type Lease struct {
 	From string `json:"from,omitempty"`
 	// Sole says that the tab holds the only copy of its conversation, so that only a follow-up may reuse it.
 	Sole bool `json:"sole,omitempty"`
+	// Parked says that its open session cannot get on, so that it does not count against the limits.
+	Parked bool `json:"parked,omitempty"`
 	// Unknown counts the sweeps in a row that could not tell whether the tab is open.
 	Unknown      int       `json:"unknown,omitempty"`
 	UnknownSince time.Time `json:"unknownSince,omitzero"`
@@ -51,7 +53,7 @@ type Lease struct {
 
 func (l Lease) idle() bool { return l.State == Pooled || l.State == Released }
 
-func (l Lease) busy() bool { return l.State == Reserved || l.State == Active }
+func (l Lease) busy() bool { return l.State == Reserved || (l.State == Active && !l.Parked) }
 
 // same is the comparison of a compare-and-swap.
 func (l Lease) same(other Lease) bool {
@@ -144,6 +146,15 @@ func (p *Pool) Of(ctx context.Context, sessionID string) (Lease, bool, error) {
 		}
 	}
 	return Lease{}, false, err
+}
+
+// Park sets whether an active lease is left out of the count against the limits.
+func (p *Pool) Park(ctx context.Context, l Lease, parked bool) error {
+	if l.Parked == parked {
+		return nil
+	}
+	_, _, err := p.swap(ctx, l, func(l *Lease) { l.Parked = parked })
+	return err
 }
 
 // Drop removes a lease and leaves its tab alone, for a tab that is gone or the user's.

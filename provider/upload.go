@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"mime"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/webai-cli/webai/ledger"
@@ -33,6 +30,17 @@ func (p *Page) upload(ctx context.Context, layout Layout, files []File, patience
 	if layout.Upload.Input == "" || layout.Upload.Chip == "" {
 		return ledger.Fail(ledger.AttachmentFailed, "attaching files is not supported on %s", p.Profile.Title)
 	}
+	names := make([]string, len(files))
+	for at, file := range files {
+		names[at] = file.Name
+	}
+	types, err := p.world.FileTypes(ctx, names)
+	if err != nil {
+		return err
+	}
+	if len(types) != len(files) {
+		return ledger.Fail(ledger.AttachmentFailed, "Chrome gave the types of %d of %d files", len(types), len(files))
+	}
 	var described []args
 	wait := uploadTime
 	for at, file := range files {
@@ -41,8 +49,7 @@ func (p *Page) upload(ctx context.Context, layout Layout, files []File, patience
 			return err
 		}
 		wait += time.Duration(size/slowBytes) * time.Second
-		kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(file.Name)), ";")
-		described = append(described, args{"name": file.Name, "type": kind})
+		described = append(described, args{"name": file.Name, "type": types[at]})
 	}
 	wait = min(wait, patience)
 	ctx, cancel := context.WithTimeout(ctx, wait+lookMargin)

@@ -14,6 +14,7 @@ import (
 	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
+	"slices"
 )
 
 // Poll waits for a session's answer and finalizes it. For an ended session it returns the stored result, and needs no browser.
@@ -51,7 +52,12 @@ func (e *Engine) deliver(ctx context.Context, r *session.Record, options contrac
 	if !r.State.Final() || r.Answer == nil {
 		return nil
 	}
-	if err := e.Files.Copy(ctx, r.Artifacts, options.OutputImage, cmp.Or(options.Out, r.Options.Out)); err != nil {
+	image := options.OutputImage
+	if slices.ContainsFunc(r.Ledger, func(entry ledger.Entry) bool { return entry.Code == ledger.CopyFailed }) {
+		image = cmp.Or(image, r.Options.OutputImage)
+		_ = e.Files.Mirror(ctx, r.Artifacts) // The result warns of it already.
+	}
+	if err := e.Files.Copy(ctx, r.Artifacts, image, cmp.Or(options.Out, r.Options.Out)); err != nil {
 		return ledger.ErrorOf(fmt.Errorf("the answer is saved, but copying it failed: %w", err), ledger.StoreWriteFailed)
 	}
 	return unmet(r, options)

@@ -98,17 +98,38 @@ func (e *Engine) lookOnce(ctx context.Context, seen *session.Record) contract.Re
 	return e.Brief(r)
 }
 
-// makeRoom frees what tabs it can for a waiting send: those that are gone, and those of finished sessions that nobody polls.
+// makeRoom frees what it can for a waiting send: tabs that are gone, those of
+// finished sessions that nobody polls, and the places of sessions that cannot get on.
 func (e *Engine) makeRoom(ctx context.Context) {
-	report, err := e.Browsers.Own().Pool.Cleanup(ctx, false)
+	pool := e.Browsers.Own().Pool
+	report, err := pool.Cleanup(ctx, false)
 	if err != nil || report.Unasked != nil {
 		return
 	}
 	var holders []*session.Record
 	for _, l := range report.Kept {
-		if r, err := e.store.Get(ctx, l.SessionID); err == nil && l.State == lease.Active {
+		r, err := e.store.Get(ctx, l.SessionID)
+		if err != nil || l.State != lease.Active {
+			continue
+		}
+		stuck := e.isStuck(ctx, r)
+		_ = pool.Park(ctx, l, stuck) // The next pass tries again.
+		// A session that was parked before has had its look, and a look at a page that cannot be read is slow.
+		if !stuck || !l.Parked {
 			holders = append(holders, r)
 		}
 	}
 	e.lookAt(ctx, holders)
+}
+
+// isStuck reports whether the user has taken a session's tab, or it is still open past its budget.
+func (e *Engine) isStuck(ctx context.Context, r *session.Record) bool {
+	if r.State != session.Submitting && r.State != session.Sent {
+		return false
+	}
+	if r.Clock.BudgetLeft(clock.Now()) < 0 {
+		return true
+	}
+	v, err := e.Browsers.Verify(ctx, r)
+	return err == nil && v.Moved
 }
