@@ -46,6 +46,7 @@ type DoctorOptions struct {
 	Vendor    string // this site, with its selectors, instead of all
 	SkipSites bool   // open no tab
 	SavePage  bool   // save each page's HTML and a screenshot
+	URL       string // this conversation, on which its site's profile is checked, instead of the set-up
 }
 
 // Model is one choice of a site's model menu.

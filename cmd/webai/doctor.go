@@ -15,7 +15,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	var options contract.DoctorOptions
 	command := &cobra.Command{
 		Use: "doctor", Short: "Check the set-up or one session, and say what to do", Args: cobra.NoArgs,
-		Long: "Check the set-up or one session, and say what to do. It changes nothing.\nWith --vendor it also says which selectors match that site's page.",
+		Long: "Check the set-up or one session, and say what to do. It changes nothing.\nWith --vendor it also says which selectors match that site's empty chat.\nWith --url or --session it checks the profile on a conversation.",
 		Run: a.do(func(ctx context.Context, client *engine.Engine, _ []string) error {
 			options.Vendor = a.vendor
 			found, err := client.Doctor().Diagnose(ctx, options)
@@ -28,6 +28,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&options.Session, "session", "", "check the session with this `id`")
+	command.Flags().StringVar(&options.URL, "url", "", "check the site's profile on the conversation at this `address`")
 	command.Flags().BoolVar(&options.SavePage, "save-page", false, "save the page's HTML and a screenshot in the home folder")
 	command.Flags().BoolVar(&options.SkipSites, "no-sites", false, "open no tab, and so check no sign-in")
 	return command

@@ -41,6 +41,9 @@ type Doctor struct {
 // Diagnose checks the set-up or one session, and says what to do. It changes
 // nothing, and never starts a browser. Its error is for bad options.
 func (d *Doctor) Diagnose(ctx context.Context, options contract.DoctorOptions) (contract.Diagnosis, error) {
+	if options.URL != "" {
+		return d.examineURL(ctx, options)
+	}
 	if options.Session != "" {
 		return d.examine(ctx, options)
 	}

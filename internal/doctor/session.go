@@ -32,7 +32,13 @@ func (d *Doctor) examine(ctx context.Context, options contract.DoctorOptions) (c
 	if options.SavePage && v.Valid {
 		tab.Saved = d.saveTab(ctx, r, v.TargetID)
 	}
-	found := diagnosis([]contract.Check{state, tab})
+	checks := []contract.Check{state, tab}
+	if !options.SkipSites {
+		if layout, checked := d.checkSessionLayout(ctx, r, v); checked {
+			checks = append(checks, layout)
+		}
+	}
+	found := diagnosis(checks)
 	found.Liveness, found.Recommendation = v.Liveness.String(), recommendation
 	return found, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/chrome"
+	"github.com/webai-cli/webai/internal/sites"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/provider"
 )
@@ -44,7 +45,9 @@ func (d *Doctor) checkSite(ctx context.Context, vendor string, browser contract.
 		if err == nil {
 			err = page.CheckSignIn(ctx)
 		}
-		check.Message = "signed in; the layout " + look.Layout + " matches"
+		if err == nil {
+			check.Message, check.Advice = describeEmptyChat(ctx, page, look)
+		}
 		if options.Vendor != "" || ledger.Is(err, ledger.LayoutUnknown) {
 			selectors, _ = page.Matches(ctx)
 		}
@@ -62,12 +65,15 @@ func (d *Doctor) checkSite(ctx context.Context, vendor string, browser contract.
 		if ledger.ErrorOf(err, ledger.Unreachable).Code == ledger.Unreachable {
 			check.Status = checkUnknown
 		} else if ledger.Is(err, ledger.LayoutUnknown) {
-			check.Advice = "Start from webai profile show " + vendor + ", and mend the selectors in " + d.Sites.File(vendor)
+			check.Advice = sites.MendCommand(vendor) + ", or mend the selectors in " + d.Sites.File(vendor)
 		}
 	case profile.Outdated != "":
 		check.Status = checkWarn
 		check.Message += "; " + profile.Outdated
 		check.Advice = "Compare it with the built-in profile, or remove it: webai profile show " + vendor
+	}
+	if check.Status == checkOK && options.Vendor == "" {
+		check.Advice = "" // Once for each site would be noise.
 	}
 	check.Selectors, check.Saved = selectors, saved
 	return check
