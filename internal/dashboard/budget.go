@@ -18,7 +18,9 @@ const (
 	// cellWork is for each cell that a table may have. A short row is filled up to the longest.
 	cellWork = 200
 	maxDepth = 40
-	maxHTML  = 16 << 20
+	// The HTML may be maxGrowth times as long as its Markdown, and spareHTML more.
+	maxGrowth = 16
+	spareHTML = 64 << 10
 )
 
 var errTooCostly = errors.New("the text costs too much to render")
@@ -93,11 +95,14 @@ func (depthMeter) CanInterruptParagraph() bool { return true }
 
 func (depthMeter) CanAcceptIndentedLine() bool { return false }
 
-// boundedBuffer refuses more than maxHTML, which a long link that is referred to often would fill.
-type boundedBuffer struct{ written bytes.Buffer }
+// boundedBuffer refuses more than its limit, which a long link that is referred to often would pass.
+type boundedBuffer struct {
+	written bytes.Buffer
+	limit   int
+}
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {
-	if b.written.Len()+len(data) > maxHTML {
+	if b.written.Len()+len(data) > b.limit {
 		return 0, errTooCostly
 	}
 	return b.written.Write(data)

@@ -35,7 +35,7 @@ func Render(markdown string, files ...string) (rendered string) {
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(inlineMaths{}, 1)), parser.WithBlockParsers(util.Prioritized(blockMaths{}, 1))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(inert{files}, 0))),
 	)
-	var out boundedBuffer
+	out := boundedBuffer{limit: spareHTML + maxGrowth*len(markdown)}
 	if err := converter.Convert([]byte(markdown), &out); err != nil {
 		return plain()
 	}

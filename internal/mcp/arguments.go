@@ -19,7 +19,7 @@ type listArguments struct {
 	Status string `json:"status,omitempty" jsonschema:"States, with commas: open, error, queued, sent, complete, failed, unconfirmed or cancelled."`
 	Vendor string `json:"vendor,omitempty"`
 	Label  string `json:"label,omitempty"`
-	Search string `json:"search,omitempty" jsonschema:"Text in the prompt, the answer or the label."`
+	Search string `json:"search,omitempty" jsonschema:"Words, in any order, in the prompt, the answer or the label."`
 	Before string `json:"before,omitempty" jsonschema:"Only sessions older than the one with this id."`
 	Limit  uint16 `json:"limit,omitempty" jsonschema:"Default: 20."`
 }
