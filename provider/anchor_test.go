@@ -5,46 +5,39 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/webai-cli/webai/session"
 )
 
-func TestResembles(t *testing.T) {
-	long := strings.Repeat("many words ", 1000)
-	for _, tc := range []struct {
+func TestRecognizes(t *testing.T) {
+	const url, prompt, withCode = "https://claude.ai/chat/67630000-0000-4000-8000-00000000000a", "Is 7 > 5?", "Fix\n```\nx\n```"
+	profile, long := builtInProfile(t, "claude"), strings.Repeat("many words ", 1000)
+	named, older := session.Anchor{PromptID: "id"}, session.Anchor{Shown: "letters"}
+	for _, c := range []struct {
 		name, shown, prompt string
+		anchor              session.Anchor
+		since               []string
 		want                bool
 	}{
-		{"the same letters", "Whatis22", "What is 2 + 2?", true},
-		{"another number", "Whatis23", "What is 2 + 2?", false},
-		{"a start of it", "Whatis", "What is love?", false},
-		{"cut by the page", long[:5000], long, true},
-		{"cut, and another text", "x" + strings.Repeat("other text ", 400), long, false},
-		{"a link's target is gone", "Readthisandsumitup", "Read [this](https://a.test) and sum it up", true},
-		{"other words around the link", "Skipthisandsumitup", "Read [this](https://a.test) and sum it up", false},
-		{"list numbers are gone", "eggsflour", "1. eggs\n2. flour", true},
-		{"a code block has a label", "FixPlaintextx1", "Fix\n```\nx = 1\n```", true},
-		{"a label with no code block", "FixPlaintextx1", "Fix\nx = 1", false},
-		{"nothing is shown", "", "Fix\nthis", false},
-		{"nothing is shown of a short one", "", "a\nb", false},
-		{"it has no letters", "", "???", true},
+		{"its text", prompt, prompt, session.Anchor{}, nil, true},
+		{"another sign", "Is 7 < 5?", prompt, session.Anchor{}, nil, false},
+		{"its id and its text", prompt, prompt, named, nil, true},
+		{"its id and another sign", "Is 7 < 5?", prompt, named, nil, false},
+		{"its id and no text", "", prompt, named, nil, true},
+		{"no id and no text", "", prompt, session.Anchor{}, []string{url}, false},
+		{"cut by the page", long[:5000], long, session.Anchor{}, nil, true},
+		{"no code yet, in the page of the submit", "Fix", withCode, session.Anchor{}, []string{url}, true},
+		{"no code, in another page", "Fix", withCode, session.Anchor{}, nil, false},
+		{"an older anchor", prompt, prompt, older, nil, true},
+		{"an older anchor and another sign", "Is 7 < 5?", prompt, older, nil, false},
+		{"an older anchor and another end", long + "b", long + "a", older, nil, false},
+		{"an older anchor on a page that adds words", "You: " + prompt, prompt, older, nil, true},
 	} {
-		if got := resembles(tc.shown, tc.prompt); got != tc.want {
-			t.Errorf("%s: %t", tc.name, got)
+		look := Look{Since: c.since, Turn: &Turn{PromptID: "id", Skeleton: c.shown}}
+		if got := profile.Recognizes(look, c.anchor, url, c.prompt); got != c.want {
+			t.Errorf("%s: %t", c.name, got)
 		}
 	}
-}
-
-func FuzzResembles(f *testing.F) {
-	f.Add("1. [a](b)\n```go\nİ", "x")
-	f.Add("", "\xff")
-	f.Fuzz(func(t *testing.T, prompt, more string) {
-		if !resembles(prompt, prompt) {
-			t.Error("a prompt does not resemble itself")
-		}
-		longer := prompt + " " + more
-		if added := len(letters(longer)) - len(letters(prompt)); added > 0 && len(longer) < shownEnough && !strings.Contains(prompt, "```") && resembles(longer, prompt) {
-			t.Error("a prompt resembles one with more words")
-		}
-	})
 }
 
 func builtInProfile(t testing.TB, name string) *Profile {

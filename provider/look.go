@@ -60,7 +60,9 @@ type Look struct {
 	// LastPrompt is the start of the page's last prompt, if the look had an anchor.
 	LastPrompt string
 	// InPlace is the prompt that stands where the anchor's did, with another text than that had.
-	InPlace struct{ Shown, Skeleton string }
+	InPlace Redrawn
+	// SinceInput is the time since the user's last press or key in the page; 0 if none was seen since the submit.
+	SinceInput time.Duration
 	// Turn is the anchor's, if the page shows it.
 	Turn *Turn
 }
@@ -69,7 +71,8 @@ type Look struct {
 type Turn struct {
 	PromptID, AnswerID string
 	Shown              string
-	Skeleton           string // the prompt's letters and digits, while the anchor has no Shown
+	Skeleton           string // the prompt's text, unless Shown is the anchor's
+	Opening            string // a hash of the answer's first words
 	Before             []string
 	Last               bool
 	Moved              bool // it carries out the plan of the anchor's turn, and so takes that one's place

@@ -18,6 +18,8 @@ const (
 	wallTime = 2 * time.Second
 	// challengeTime lets a challenge that asks nothing of a person clear by itself.
 	challengeTime = 7 * time.Second
+	// redirectTime lets a page pass through another address on its way to the one that was asked for.
+	redirectTime = 3 * time.Second
 	// fillTime is how long a conversation must stay as it is to count as filled in.
 	fillTime = 700 * time.Millisecond
 )
@@ -70,6 +72,11 @@ func (p *Profile) readiness(url string, look Look, unchanged, loaded, walled tim
 		return false, nil
 	case look.Wall != NoWall:
 		return false, p.wallError(look)
+	case wanted != Conversation && place != Nowhere && !p.isAt(look.URL, url) && !p.isHome(url):
+		if loaded < redirectTime || unchanged < redirectTime {
+			return false, nil
+		}
+		return false, p.misdirected(look.URL, url)
 	case !look.Composer || place == Elsewhere:
 		if loaded < LayoutTime {
 			return false, nil
@@ -81,6 +88,8 @@ func (p *Profile) readiness(url string, look Look, unchanged, loaded, walled tim
 		return !look.Busy && unchanged >= fillTime, nil
 	case loaded < loadTime && (p.Shows(look.URL, url) || loaded < LayoutTime):
 		return false, nil
+	case !p.Shows(look.URL, url):
+		return false, p.misdirected(look.URL, url)
 	}
 	return false, ledger.Fail(ledger.SiteError, "%s did not show %s, but %s with %d turns", p.Title, url, look.URL, look.Turns).
 		Hint("Check that the conversation exists for the signed-in account. Nothing was sent.")

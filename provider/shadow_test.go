@@ -174,15 +174,15 @@ func TestAppInShadowRoots(t *testing.T) {
 func TestRedraws(t *testing.T) {
 	const prompt = "Do not run [this](https://example.com):\n\n```go\nreturn a\n```\nWhy?"
 	for shown, want := range map[string]bool{
-		"DonotrunthisreturnaWhy":       true,
-		"DonotrunthisGolangreturnaWhy": true,
-		"DonotrunthisWhy":              false,
-		"DorunthisreturnaWhy":          false,
-		"DonotrunthisreturnaWhynot":    false,
-		"":                             false,
+		"Do not run this: return a Why?":        true,
+		"Do not run this: Golang return a Why?": true,
+		"Do not run this: Why?":                 false,
+		"Do run this: return a Why?":            false,
+		"Do not run this: return a Why? not":    false,
+		"":                                      false,
 	} {
 		var look Look
-		look.InPlace.Skeleton = shown
+		look.InPlace = Redrawn{Shown: "other", Skeleton: shown}
 		if got := look.Redraws(prompt); got != want {
 			t.Errorf("%q: %t, want %t", shown, got, want)
 		}

@@ -2,56 +2,38 @@ package provider
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/webai-cli/webai/internal/likeness"
 	"github.com/webai-cli/webai/ledger"
 )
 
-const (
-	// skeletonSize is how many letters and digits of a prompt a look reports for InPlace.
-	skeletonSize = 8000
-	// fenceLabel is how many letters a page may add to a code block, as its label.
-	fenceLabel = 12
-	// maxRepeat is the largest count that a regular expression takes.
-	maxRepeat = 1000
-)
+// hashedLetters is how many letters of a prompt the hash of an older anchor covers.
+const hashedLetters = 8000
 
-// markup matches what rendering may leave out: a fence's info, a link's target, a list's number, a tag, an entity.
-var markup = regexp.MustCompile("(?m)^[ \t>]*(?:```|~~~).*$" + `|\]\([^)\s]*\)|^[ \t>]*\d+[.)] |</?[a-zA-Z][^<>\n]*>|&#?\w+;`)
+// Redrawn is a prompt that stands where the anchor's did, with another text than that had.
+type Redrawn struct {
+	Shown, Skeleton string // as in Turn
+	Named           bool   // it has the anchor's id
+}
 
-// Redraws reports whether what stands in the anchor's place is the whole prompt, as after a code block was drawn late.
+// Redraws reports whether what stands in the anchor's place is the prompt, as after a code block was drawn late.
 // It is stricter than a first recognition, since a prompt that the user has edited stands there too.
 func (l Look) Redraws(prompt string) bool {
-	shown := letters(l.InPlace.Skeleton)
-	if len(shown) == 0 {
+	return l.InPlace.Shown != "" && likeness.Of(l.InPlace.Skeleton, prompt) >= likeness.Cut
+}
+
+// Belies reports whether a turn that an older anchor found by its first letters is another prompt in the rest, or in its signs.
+// Where even those letters are not the prompt's, the page never showed it faithfully, and the hash is all that there is.
+func (t *Turn) Belies(prompt string) bool {
+	if t.Skeleton == "" || t.Moved {
 		return false
 	}
-	// Of a long prompt the page reports only the start, so only that is compared.
-	room, end := len(prompt), "$"
-	if len(shown) >= skeletonSize {
-		room, end = skeletonSize/2, ""
-	}
-	var pattern strings.Builder
-	spans := markup.FindAllString(prompt, -1)
-	for at, text := range markup.Split(prompt, -1) {
-		part := letters(text)
-		part = part[:min(len(part), room)]
-		pattern.WriteString(string(part))
-		room -= len(part)
-		if room == 0 || at == len(spans) {
-			break
-		}
-		gap := len(letters(spans[at]))
-		if strings.Contains(spans[at], "```") || strings.Contains(spans[at], "~~~") {
-			gap += fenceLabel
-		}
-		fmt.Fprintf(&pattern, ".{0,%d}", min(gap, maxRepeat))
-	}
-	whole, err := regexp.MatchString("^"+pattern.String()+end, string(shown))
-	return err == nil && whole
+	have, want := letters(t.Skeleton), letters(prompt)
+	faithful := slices.Equal(have[:min(len(have), hashedLetters)], want[:min(len(want), hashedLetters)])
+	return faithful && likeness.Of(t.Skeleton, prompt) == likeness.Other
 }
 
 // WithoutPrompt says, for an error, what a page shows in place of the prompt that was looked for.

@@ -58,10 +58,8 @@ func (p *Page) Prepare(ctx context.Context, draft Draft) (prepared Prepared, err
 			break
 		}
 	}
-	if ledger.Is(err, ledger.PromptNotEntered) {
-		if look, lookErr := p.Look(ctx, Watch{}); lookErr == nil && look.Wall != NoWall {
-			err = p.Profile.wallError(look)
-		}
+	if ledger.Is(err, ledger.PromptNotEntered) || ledger.Is(err, ledger.AttachmentFailed) {
+		err = p.Explain(ctx, draft.URL, ledger.ErrorOf(err, ledger.PromptNotEntered))
 	}
 	return prepared, err
 }
@@ -128,11 +126,10 @@ func (p *Page) arm(ctx context.Context, draft Draft, chips int, prepared *Prepar
 	if err := p.call(ctx, "arm", args{"text": draft.Text, "chips": chips, "tool": draft.Want.Tool, "waitMs": sendTimeout.Milliseconds()}, &armed); err != nil {
 		return err
 	}
-	wanted, _ := p.Profile.Locate(draft.URL)
-	place, _ := p.Profile.Locate(armed.URL)
-	if armed.Problem == "" && (wanted == Conversation || place == Conversation) && !p.Profile.Shows(armed.URL, draft.URL) {
-		armed.Problem = "the tab has moved to " + armed.URL
+	if armed.Problem == "" && !p.Profile.isAt(armed.URL, draft.URL) {
+		return p.Profile.misdirected(armed.URL, draft.URL)
 	}
+	place, _ := p.Profile.Locate(armed.URL)
 	if armed.Problem != "" {
 		return ledger.Fail(ledger.PromptNotEntered, "%s, so nothing was sent to %s", armed.Problem, p.Profile.Title)
 	}

@@ -45,6 +45,8 @@ type Record struct {
 	Clock       Clock         `json:"clock"`
 	Supervision Supervision   `json:"supervision,omitzero"`
 	LastRead    RecordRead    `json:"lastRead,omitzero"`
+	SilentRead  RecordRead    `json:"silentRead,omitzero"`  // the last one made for a page that had fallen silent
+	StoodStill  string        `json:"stoodStill,omitempty"` // the page's fingerprint while the site wrote on without it
 	Ledger      ledger.Ledger `json:"ledger,omitempty"`
 
 	Continued []string      `json:"continued,omitempty"` // the parts after which Continue was pressed
@@ -117,6 +119,10 @@ type Anchor struct {
 	AnswerID string `json:"answerId,omitempty"`
 	// Shown is a hash of the prompt as the page shows it, known once it was seen there.
 	Shown string `json:"shown,omitempty"`
+	// Partly says that the page showed only a part of the prompt.
+	Partly bool `json:"partly,omitempty"`
+	// Opening is a hash of the answer's first words, while the page shows it as finished.
+	Opening string `json:"opening,omitempty"`
 	// Before has the fingerprints of the turns that preceded it, oldest first.
 	Before []string `json:"before,omitempty"`
 	// Entry names the tab's document and history entry at the submit. Only a nameless session keeps it once it is sent.

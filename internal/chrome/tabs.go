@@ -48,12 +48,21 @@ func (b *Browsers) ownerOf(ctx context.Context, browser *cdp.Browser, l lease.Le
 	switch {
 	case err != nil:
 		return lease.OwnerUnknown
-	case look.Draft && !ourDraft, look.Turn != nil && !look.Turn.Last:
+	case look.Draft && !ourDraft, look.Turn != nil && !look.Turn.Last, usedSinceEnd(look, r):
 		return lease.Theirs
 	case look.Turn == nil && look.Turns > 0 && (r.URL == "" || !ourDraft):
 		return lease.Theirs
 	}
 	return lease.Ours
+}
+
+// usedSinceEnd reports whether the user has pressed or typed in the page since the session ended, or has had its answer written anew.
+func usedSinceEnd(look provider.Look, r *session.Record) bool {
+	if look.SinceInput > 0 && !r.EndedAt.IsZero() && look.SinceInput < time.Since(r.EndedAt) {
+		return true
+	}
+	wasFinished := r.State == session.Complete && r.Anchor.Opening != "" && look.Turn != nil
+	return wasFinished && (look.Busy || look.Turn.Opening != r.Anchor.Opening)
 }
 
 // Discard closes a tab that has served its turn, unless the user has taken it

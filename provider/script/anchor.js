@@ -62,16 +62,26 @@ function promptSkeleton(layout, { prompt }, limit) {
 }
 
 /**
+ * A hash of the prompt's first letters. It places a turn among others, and is all that older anchors have.
  * @param {Layout} layout
  * @param {Exchange} exchange
  */
-const shownHash = (layout, exchange) => hash(promptSkeleton(layout, exchange, 8000));
+const lettersHash = (layout, exchange) => hash(promptSkeleton(layout, exchange, 8000));
+
+/**
+ * Whether an exchange shows the text that the anchor's prompt had, if that is known.
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ * @param {Anchor} anchor
+ */
+const showsPrompt = (layout, exchange, { shown: had }) => !had
+  || had === (had.startsWith(WHOLE_TEXT) ? promptOf(layout, exchange).shown : lettersHash(layout, exchange));
 
 /**
  * @param {Layout} layout
  * @param {Exchange} exchange
  */
-const turnPrint = (layout, exchange) => hash(`${shownHash(layout, exchange)} ${skeleton(bodiesOf(layout, exchange), 200)}`);
+const turnPrint = (layout, exchange) => hash(`${lettersHash(layout, exchange)} ${skeleton(bodiesOf(layout, exchange), 200)}`);
 
 /**
  * @param {Layout} layout
@@ -81,6 +91,16 @@ const idsOf = (layout, { prompt, answers }) => ({
   promptId: attribute(prompt, layout.prompt_id).split(' ')[0],
   answerId: attribute(answers[0], layout.answer_id),
 });
+
+/**
+ * @param {Layout} layout
+ * @param {Exchange} exchange
+ * @param {Anchor} anchor
+ */
+function hasIdOf(layout, exchange, anchor) {
+  const { promptId, answerId } = idsOf(layout, exchange);
+  return anchor.promptId ? promptId === anchor.promptId : Boolean(anchor.answerId) && answerId === anchor.answerId;
+}
 
 /**
  * The fingerprints of the whole exchanges before the index.
@@ -101,13 +121,12 @@ function locate(layout, exchanges, anchor) {
   if (anchor.latest) return exchanges.length - 1;
   const named = Boolean(anchor.promptId || anchor.answerId);
   if (named) {
-    const at = exchanges.findLastIndex((exchange) => {
-      const { promptId, answerId } = idsOf(layout, exchange);
-      return anchor.promptId ? promptId === anchor.promptId : answerId === anchor.answerId;
-    });
+    const at = exchanges.findLastIndex((exchange) => hasIdOf(layout, exchange, anchor));
+    // An edited turn may keep its id.
+    if (at >= 0 && exchanges[at].prompt && !showsPrompt(layout, exchanges[at], anchor)) return -1;
     if (at >= 0 || layout.strict_ids) return at;
   }
-  const fits = (/** @type {Exchange} */ exchange) => exchange.prompt && (!anchor.shown || shownHash(layout, exchange) === anchor.shown);
+  const fits = (/** @type {Exchange} */ exchange) => exchange.prompt && showsPrompt(layout, exchange, anchor);
   const before = anchor.before ?? [];
   if (!before.length) {
     // It began the conversation. A page that numbers its turns says whether that start is in view.
@@ -135,7 +154,9 @@ function locate(layout, exchanges, anchor) {
  */
 function inPlaceOf(layout, exchanges, anchor) {
   const exchange = anchor?.shown ? exchanges[locate(layout, exchanges, { ...anchor, shown: '' })] : undefined;
-  return exchange ? { shown: shownHash(layout, exchange), skeleton: promptSkeleton(layout, exchange, 8000) } : {};
+  if (!anchor || !exchange) return {};
+  const { shown: now, text } = promptOf(layout, exchange);
+  return { shown: now, skeleton: text, named: hasIdOf(layout, exchange, anchor) };
 }
 
 /**

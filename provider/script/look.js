@@ -1,5 +1,7 @@
 // The observer: one evaluation gives the URL, the anchor's turn and its state together.
 
+const OPENING_LETTERS = 40; // so few that what a page adds to a finished answer seldom changes them
+
 /** @param {Element} element */
 const usable = (element) => !closest(element, ':disabled, [aria-disabled="true"]');
 
@@ -10,13 +12,14 @@ const usable = (element) => !closest(element, ':disabled, [aria-disabled="true"]
  */
 function wallOf({ walls }, layout) {
   // What an answer says or shows is never a wall.
-  const find = (/** @type {string} */ selector) => all(document, selector).find((element) => rendered(element) && !(layout && inside(element, layout.body)));
+  const matches = (/** @type {string} */ selector) => all(document, selector).filter((element) => rendered(element) && !(layout && inside(element, layout.body)));
+  const find = (/** @type {string} */ selector) => matches(selector)[0];
   if (!layout && (walls.challenge_titles?.includes(document.title) || all(document, walls.challenge).length)) return { wall: 'challenge', wallText: document.title };
   const found = [
     ['challenge', find(walls.challenge)],
     ['limit', find(walls.limit)],
     ['login', layout ? undefined : find(walls.login)],
-    ['dialog', find(walls.dialog)],
+    ['dialog', matches(walls.dialog).find((dialog) => obstructs(layout, dialog))],
   ].find(([, element]) => element);
   return { wall: String(found?.[0] ?? ''), wallText: line(/** @type {Element | undefined} */ (found?.[1])) };
 }
@@ -133,10 +136,11 @@ function hasDraft(layout) {
  */
 function describe(anchor, withText, { state, layout, exchanges, at }) {
   const draft = Boolean(layout && (hasDraft(layout) || chipsOf(layout).some((chip) => all(chip, layout.upload.remove).length)));
-  const look = { ...state, draft, phase: hash(JSON.stringify(state)), since: anchor?.entry ? urlsSince(anchor) : null, lastPrompt: layout && anchor ? lastPromptOf(layout) : '' };
+  const look = { ...state, draft, sinceInput: sinceInput(), phase: hash(JSON.stringify(state)), since: anchor?.entry ? urlsSince(anchor) : null, lastPrompt: layout && anchor ? lastPromptOf(layout) : '' };
   if (!layout || !exchanges || !('turn' in state)) return look;
   const exchange = exchanges[at];
   const bodies = bodiesOf(layout, exchange);
+  const prompt = exchange.prompt || !anchor?.shown ? promptOf(layout, exchange) : { shown: anchor.shown, text: '' };
   const offers = offersOf(layout, exchange);
   const panel = state.turn.research ? panelOf(layout, exchange) : undefined;
   const activity = [...exchange.answers, panel].map(textIn).join('');
@@ -145,8 +149,9 @@ function describe(anchor, withText, { state, layout, exchanges, at }) {
     turn: {
       ...state.turn,
       ...offers,
-      shown: shownHash(layout, exchange),
-      skeleton: anchor?.shown ? '' : promptSkeleton(layout, exchange, 1 << 20),
+      shown: prompt.shown,
+      skeleton: anchor?.shown === prompt.shown ? '' : prompt.text,
+      opening: hash(skeleton(bodies, OPENING_LETTERS)),
       before: anchor?.latest || state.turn.moved ? trailOf(layout, exchanges, at) : null,
       // The URLs of blobs are left out, since a reload changes them.
       fingerprint: hash(`${state.turn.marker} ${offers.images.filter(Boolean).length} ${activity}`),

@@ -206,6 +206,7 @@ function watchSigns({ site, anchor, kept }) {
 
   const observeRoots = observeTree(watch.ended.signal, changed);
   observeRoots();
+  watchInput(watch.ended.signal);
   // The click that sends the prompt invites nothing.
   watchStop(site, watch, () => { touchedAt = writtenAt && Date.now(); });
   storeSigns(notes);
