@@ -29,7 +29,12 @@ func (w *Watcher) act(ctx context.Context, page Page, d decision, reason string)
 		if err := w.pressContinue(ctx, page); err != nil {
 			return next{}, err
 		}
+	case reload:
+		return next{}, w.reload(ctx, page)
 	case doneByRecord, doneByPage:
+		if err := w.noteUnproven(ctx, d.verb); err != nil {
+			return next{}, err
+		}
 		return w.accept(ctx, d.verb)
 	case cancelled:
 		return next{}, w.end(ctx, page, session.Cancelled, ledger.Fail(ledger.Cancelled, "the answer was stopped on %s", w.Profile.Title))
@@ -39,7 +44,7 @@ func (w *Watcher) act(ctx context.Context, page Page, d decision, reason string)
 		return next{}, w.end(ctx, page, session.Failed, w.refusal())
 	case unresearched:
 		return next{}, w.unresearched(ctx, page)
-	case unfinished, blocked, askStatus, askRecord:
+	case unfinished, blocked, askStatus, askRecord, probeRecord:
 	}
 	w.doubtSince = time.Time{}
 	if err := w.noteProgress(ctx); err != nil {

@@ -44,7 +44,12 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 		if err != nil {
 			return next{}, err
 		}
-		shown = w.Profile.Recognizes(w.look, anchor, r.URL, prompt)
+		// An id that this process has just seen go out leaves no time for an edit, whatever the page makes of the text.
+		fresh := request.PromptID != "" && request.PromptID == w.look.Turn.PromptID
+		shown = fresh || w.Profile.Recognizes(w.look, anchor, r.URL, prompt)
+		if shown && anchor.Shown == "" {
+			anchor.Partly = showsPart(w.look.Turn.Skeleton, prompt)
+		}
 	}
 
 	// A page may show the prompt before the site has taken it, so the reply to its request comes first.

@@ -25,7 +25,7 @@ func TestConfirm(t *testing.T) {
 	newChat := provider.Look{URL: home, Loaded: true, Layout: "autumn", Composer: true, Draft: true, Since: []string{home}}
 
 	play(t, "the prompt shows, and the conversation is named", func(s *scene) {
-		look := submitted(s, "whatistwoandtwo", home, ourURL)
+		look := submitted(s, "What is two and two?", home, ourURL)
 		s.watcher.Own = true
 		s.always(at(home+"c/WEB:1", look), nil)
 		s.from(20*time.Second, look, nil)
@@ -41,11 +41,11 @@ func TestConfirm(t *testing.T) {
 		s.wantNoted(ledger.PromptAltered, true)
 	})
 	play(t, "another prompt shows", func(s *scene) {
-		submitted(s, "whatistwoandsix", home, ourURL)
+		submitted(s, "What is two and six?", home, ourURL)
 		s.want(session.Submitting, ledger.CommitUnverified, "")
 	})
 	play(t, "an older conversation has the same words", func(s *scene) {
-		submitted(s, "whatistwoandtwo", home, otherURL, ourURL)
+		submitted(s, "What is two and two?", home, otherURL, ourURL)
 		s.want(session.Submitting, ledger.CommitUnverified, "")
 	})
 	play(t, "not finding it never proves it unsent", func(s *scene) {

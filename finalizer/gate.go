@@ -25,6 +25,7 @@ type facts struct {
 	named    bool          // the anchor has an id, by which the record can find it
 	cutSize  int           // the size of the text when Continue was last pressed
 	errand   errand
+	silence  silence
 
 	readsRecord bool // the site has a record, and the session may read it
 
@@ -35,6 +36,8 @@ type facts struct {
 	recordAsked  bool
 	recordStale  bool           // the page has changed since it was read
 	recordAnswer *record.Answer // nil if the record is unavailable
+	unknown      bool           // the record says that the site has no such conversation or prompt
+	disowned     bool           // the record has another prompt under the anchor's id, and the page shows too little to tell
 }
 
 type verb int
@@ -48,6 +51,8 @@ const (
 	settling   // the page looks finished, and must hold for longer
 	askStatus
 	askRecord
+	probeRecord // ask it although the page is not finished
+	reload
 	readPage // look again, with the text
 	pressContinue
 	doneByRecord
@@ -80,6 +85,8 @@ func decide(f facts) decision {
 		return decision{verb: unordered}
 	case writing && turn.Question != "":
 		return decision{verb: blocked}
+	case writing && f.silence.long:
+		return bySilence(f)
 	case writing:
 		return decision{verb: unfinished} // Text that has merely stopped growing proves nothing.
 	case f.sparesRecord():
@@ -101,7 +108,9 @@ func decide(f facts) decision {
 		return decision{verb: failed}
 	case !f.recordAsked:
 		return decision{verb: askRecord}
-	case !latest:
+	case f.disowned:
+		return decision{verb: unordered}
+	case !latest, f.unknown && f.status == provider.Complete:
 		f.status = provider.NoStatus
 	}
 	if d, decided := byTrouble(f); decided {
@@ -168,6 +177,10 @@ func byPage(f facts) decision {
 		return decision{verb: blocked}
 	case f.cutSize > 0 && turn.Size <= f.cutSize:
 		return decision{verb: unfinished} // Continue was pressed, and the rest has not begun.
+	case f.silence.stoodStill && f.silence.limited && !f.silence.last:
+		return decision{verb: unfinished} // The page may lack the end, and the record will tell.
+	case f.silence.stoodStill && !f.readsRecord && f.silence.mayReload:
+		return decision{verb: reload}
 	case f.status == provider.Complete:
 		return pageText(f, catchUp-f.statusAge)
 	}

@@ -90,7 +90,7 @@ func (w *Watcher) proof(by verb) string {
 	switch {
 	case by == doneByRecord, recorded != nil && recorded.Status == record.Finished && recorded.PageText:
 		return session.ProofRecord
-	case latest && w.site.status == provider.Complete:
+	case latest && w.site.status == provider.Complete && !w.site.unknown && !w.stoodStill():
 		return session.ProofStatus
 	}
 	return session.ProofMarker

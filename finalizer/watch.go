@@ -77,7 +77,8 @@ type Watcher struct {
 	reportedAt time.Time
 	adoptPhase string
 	adoptSince time.Time
-	late       bool // a clock had run out when the present look began
+	rejected   string // the Shown of the last text in the anchor's place that was found not to be the prompt
+	late       bool   // a clock had run out when the present look began
 }
 
 // next says how the next look is to be made.
@@ -168,9 +169,16 @@ func (w *Watcher) step(ctx context.Context, page Page, doubt error) (next, error
 	if r.Anchor.Latest && identity == Verified {
 		return w.adopt(ctx, page)
 	}
-	if identity == Verified && w.look.InPlace.Shown != "" {
+	if identity == Verified {
 		if followed, err := w.followRedraw(ctx); followed || err != nil {
 			return next{}, err
+		}
+		belied, err := w.belied(ctx)
+		if err != nil {
+			return next{}, err
+		}
+		if belied {
+			return w.unordered(ctx, page)
 		}
 	}
 	d, err := w.consult(ctx, page, identity)
@@ -198,11 +206,15 @@ func (w *Watcher) consult(ctx context.Context, page Page, identity Verdict) (dec
 	// Time stands still meanwhile, or a slow reply could make an earlier one due again without end.
 	for now := time.Now(); ; {
 		w.site.tell(&f, w.lookedAt, now)
+		f.silence = w.silence(page, f.statusStuck, now)
+		f.disowned = w.site.foreign && r.Anchor.Partly
 		var err error
 		if d := decide(f); d.verb == askStatus {
 			err = w.askStatus(ctx, page)
 		} else if d.verb == askRecord {
 			err = w.askRecord(ctx, page, w.look.Turn)
+		} else if d.verb == probeRecord {
+			err = w.probeRecord(ctx, page)
 		} else {
 			return d, nil
 		}

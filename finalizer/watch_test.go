@@ -112,19 +112,21 @@ func TestFalseFinishWithoutWitnesses(t *testing.T) {
 func TestClocksEndAWait(t *testing.T) {
 	active := func(now time.Duration) (provider.Look, error) {
 		look := showing(provider.Writing, "So far")
-		look.Turn.Fingerprint = fmt.Sprint("Searching, step ", int(now/time.Minute))
+		look.Turn.Fingerprint = fmt.Sprint("Searching, step ", int(now/(20*time.Second)))
 		return look, nil
 	}
 	play(t, "an hour of activity is neither silence nor an answer", func(s *scene) {
 		s.show = active
+		s.recordUnfinishedUntil(2 * time.Hour)
 		s.want(session.Unconfirmed, ledger.Budget, "")
 		s.wantTime(time.Hour, time.Hour+time.Second)
-		if partial := s.text(session.PartialText); partial != "So far" || len(s.statusReads)+len(s.recordReads) > 0 {
+		if partial := s.text(session.PartialText); partial != "So far" || !s.askedOnlyFrom(time.Hour) {
 			s.Errorf("the partial text is %q; the site was asked at %v and %v", partial, s.statusReads, s.recordReads)
 		}
 	})
 	play(t, "no activity is silence", func(s *scene) {
 		s.always(showing(provider.Writing, "So far"), nil)
+		s.recordUnfinishedUntil(time.Hour)
 		s.want(session.Unconfirmed, ledger.Silence, "")
 		s.wantTime(30*time.Minute, 30*time.Minute+time.Second)
 	})

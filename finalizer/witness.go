@@ -28,8 +28,15 @@ type witness struct {
 	answer    *record.Answer
 	readAt    time.Time // zero if it was not read
 	recordGap time.Duration
-	stale     bool   // the page has changed since the read
-	missing   string // why the record is unavailable, if that is worth a warning
+	stale     bool      // the page has changed since the read
+	missing   string    // why the record is unavailable, if that is worth a warning
+	unknown   bool      // the record says that the site has no such conversation or prompt
+	foreign   bool      // it has another prompt under the anchor's id
+	askedAt   time.Time // of the last read of either kind
+	limited   bool      // that read met the site's limit
+	// probed is what the record said while the page was silent, and probeNow overrides the back-off of such reads.
+	probed   *record.Answer
+	probeNow bool
 	// lastChance lets the look that may end the session read the record, whatever the back-off.
 	lastChance bool
 }
@@ -48,6 +55,7 @@ func (w *witness) recall(read session.RecordRead, shown string) {
 // pageChanged withdraws what the site said of the page as it was.
 func (w *witness) pageChanged() {
 	w.statusSince, w.statusGap, w.stale = time.Time{}, 0, true
+	w.probed = nil
 }
 
 // recordDue is when the record may be read again. A page that keeps changing shortens the back-off, but does not escape it.
@@ -63,7 +71,7 @@ func (w *witness) tell(f *facts, lookedAt, now time.Time) {
 	f.status, f.statusAge = w.status, lookedAt.Sub(w.statusSince)
 	f.statusAsked = !w.statusSince.IsZero() && (w.status != provider.Streaming || now.Before(w.statusDue))
 	f.recordAsked, f.recordAnswer = !w.readAt.IsZero() && now.Before(w.recordDue()) && !w.lastChance, w.answer
-	f.recordStale = w.stale
+	f.recordStale, f.unknown = w.stale, w.unknown
 	if w.stale && w.answer != nil {
 		f.recordAnswer = &record.Answer{Status: record.Unfinished}
 	}
@@ -90,12 +98,15 @@ func (w *Watcher) askStatus(ctx context.Context, page Page) error {
 	if status == provider.NoStatus && site.status == provider.Streaming && !site.statusSince.IsZero() && site.statusGap < maxStatusGap {
 		status = provider.Streaming
 	}
+	if site.status == provider.Streaming && status != provider.Streaming {
+		site.probeNow = true
+	}
 	if status != site.status || site.statusSince.IsZero() {
 		site.status, site.statusSince = status, now
 	}
 	site.statusGap = min(max(2*site.statusGap, firstStatusGap), maxStatusGap)
 	site.statusDue = now.Add(site.statusGap)
-	return nil
+	return w.noteStandstill(ctx, now)
 }
 
 func (w *Watcher) askRecord(ctx context.Context, page Page, turn *provider.Turn) error {
@@ -124,13 +135,15 @@ func (w *Watcher) askRecord(ctx context.Context, page Page, turn *provider.Turn)
 
 // readRecord keeps to the ration: once the site has limited the record, no process asks until it says so.
 func (w *Watcher) readRecord(ctx context.Context, page Page, turn *provider.Turn) (answer *record.Answer, missing string, err error) {
-	r := w.Session.Record()
+	r, site := w.Session.Record(), &w.site
 	if r.Options.NoRecord || !w.Profile.HasRecord() {
 		return nil, "", nil
 	}
-	ration := "record/" + r.Vendor + "/" + r.Browser.Account
+	site.askedAt = time.Now()
+	ration := session.RecordRation(r)
 	hold, err := w.Holds.Hold(ctx, ration)
-	if err != nil || hold.On(time.Now()) {
+	if err != nil || hold.Limited(time.Now()) {
+		site.limited = true
 		return nil, "rate-limited until " + hold.Until.Format(time.RFC3339), err
 	}
 	query := record.Query{PromptID: r.Anchor.PromptID, AnswerID: r.Anchor.AnswerID}
@@ -146,13 +159,20 @@ func (w *Watcher) readRecord(ctx context.Context, page Page, turn *provider.Turn
 	refusal, bySite := errors.AsType[*provider.SiteError](err)
 	switch {
 	case bySite && refusal.Status == http.StatusTooManyRequests:
-		return nil, refusal.Reason, w.Holds.EditHold(ctx, ration, func(hold *session.Hold) { hold.Until = time.Now().Add(refusal.RetryAfter) })
+		site.limited = true
+		return nil, refusal.Reason, w.Holds.EditHold(ctx, ration, func(hold *session.Hold) { hold.Limit(time.Now(), refusal.RetryAfter) })
 	case bySite:
+		site.unknown, site.limited = refusal.Status == http.StatusNotFound, false
 		return nil, refusal.Reason, nil
 	case err != nil:
 		return nil, "", err
-	case read.Status == record.NotFound:
+	}
+	site.unknown, site.limited = read.Status == record.NotFound, false
+	if site.unknown {
 		return nil, "it does not single out the prompt", nil
+	}
+	if missing, err := w.checkRecordedPrompt(ctx, read); missing != "" || err != nil {
+		return nil, missing, err
 	}
 	return &read, "", nil
 }

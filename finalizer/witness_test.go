@@ -33,10 +33,10 @@ func (s *scene) recordUnfinishedUntil(when time.Duration) {
 func TestRecordIsRationed(t *testing.T) {
 	play(t, "once for an answer, and at once", func(s *scene) {
 		s.always(showing(provider.Writing, "So far"), nil)
-		s.from(time.Minute, showing(provider.Finished, "Page text."), nil)
+		s.from(25*time.Second, showing(provider.Finished, "Page text."), nil)
 		s.want(session.Saving, "", "Record text.")
 		s.wantReads(1, 1)
-		s.wantTime(time.Minute, time.Minute+200*time.Millisecond)
+		s.wantTime(25*time.Second, 25*time.Second+200*time.Millisecond)
 	})
 	play(t, "not while the status says streaming", func(s *scene) {
 		s.status = func(now time.Duration) provider.Status {

@@ -24,6 +24,8 @@ type Stall struct {
 	After   time.Duration // the silence that is reported
 	// Reload reloads the session's tab.
 	Reload func(ctx context.Context) error
+	// MayReload, if set, says whether the page could be loaded again now.
+	MayReload func(ctx context.Context) bool
 
 	blindSince time.Time
 	gaveUp     bool
@@ -65,6 +67,7 @@ func (s *Stall) Observe(ctx context.Context, look provider.Look, seen bool, bloc
 func (s *Stall) idle(ctx context.Context, look provider.Look, silence time.Duration) error {
 	r := s.Session.Record()
 	tell, nudge := !r.Ledger.Has(ledger.StalledIdle), !r.Supervision.Nudged && !look.Draft && r.State == session.Sent && !r.Nameless
+	nudge = nudge && (s.MayReload == nil || s.MayReload(ctx))
 	if !tell && !nudge {
 		return nil
 	}

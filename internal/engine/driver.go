@@ -197,6 +197,7 @@ func (d *driver) hold(ctx context.Context, r *session.Record) (_ context.Context
 	}
 	d.watcher = &finalizer.Watcher{Session: d.claim, Profile: d.profile, Holds: e.store, Patience: timeout, Once: d.options.Once, Supervise: d.supervise}
 	d.stall = &monitor.Stall{Session: d.claim, Reload: func(ctx context.Context) error { return d.tab.Current().Reload(ctx) }}
+	d.stall.MayReload = func(ctx context.Context) bool { return d.watcher.MayReload(ctx, d.tab.Current()) }
 	return ctx, err
 }
 
@@ -220,6 +221,9 @@ func (d *driver) beforeLeaving(ctx context.Context, err error) {
 
 // submit takes a queued session to Submitting and makes the one click, or ends it as never sent.
 func (d *driver) submit(ctx context.Context) error {
+	if err := d.engine.takeTurn(ctx, d.claim.Record(), d.profile, d.noFreeTab); err != nil {
+		return d.engine.failUnsent(ctx, d.claim, err)
+	}
 	typed, err := d.engine.prepare(ctx, d.claim, d.profile, d.noFreeTab)
 	if err == nil && (d.options.Paced || d.engine.serving) {
 		err = d.engine.keepGap(ctx, d.profile.Name)
@@ -247,11 +251,12 @@ func (d *driver) submit(ctx context.Context) error {
 	if clicked {
 		return nil
 	}
+	failure := typed.page.Explain(ctx, d.claim.Record().Options.StartURL, ledger.Fail(ledger.PromptNotEntered, "the page changed just before the click, so nothing was sent"))
 	d.tab.Detach()
 	d.engine.giveUpTab(ctx, d.claim.Record(), d.profile, nil, typed.lease)
 	return d.claim.Update(ctx, func(r *session.Record) error {
 		r.Refused = true
-		return r.End(session.Failed, clock.Now(), ledger.Fail(ledger.PromptNotEntered, "the page changed just before the click, so nothing was sent"))
+		return r.End(session.Failed, clock.Now(), failure)
 	})
 }
 

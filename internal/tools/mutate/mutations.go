@@ -232,7 +232,102 @@ var mutations = []mutation{
 	},
 	{
 		"an edited prompt is no redrawn one", "provider/shown.go",
-		"return err == nil && whole", "return err == nil || whole",
+		"prompt) >= likeness.Cut", "prompt) >= likeness.Other",
 		"provider", "TestRedraws",
+	},
+	{
+		"a prompt's signs count", "internal/likeness/likeness.go",
+		"if h.value != w.value || (", "if (h.value != w.value && inWord(w.value)) || (",
+		"internal/likeness", "TestOf",
+	},
+	{
+		"only markup may be left out of a prompt", "internal/likeness/likeness.go",
+		"if p.kind == markup ||", "if p.kind == plain || p.kind == markup ||",
+		"internal/likeness", "TestOf",
+	},
+	{
+		"a turn's id does not vouch for its text", "provider/script/anchor.js",
+		"if (at >= 0 && exchanges[at].prompt &&", "if (false && exchanges[at].prompt &&",
+		"provider", "TestPageGuards/an_edit_in_one_sign",
+	},
+	{
+		"an older anchor is held against the whole prompt", "finalizer/redraw.go",
+		"&& turn.Belies(prompt)", "&& false",
+		"finalizer", "TestEditedPromptIsAnother",
+	},
+	{
+		"the record's prompt is held against ours", "finalizer/redraw.go",
+		"w.site.foreign = checkable &&", "w.site.foreign = false &&",
+		"finalizer", "TestEditedPromptIsAnother",
+	},
+	{
+		"the record does not overrule an edit by id alone", "finalizer/redraw.go",
+		"case !checkable && w.look.InPlace.Named:", "case false:",
+		"finalizer", "TestEditedPromptIsAnother",
+	},
+	{
+		"a cut prompt does not overrule the record", "finalizer/gate.go",
+		"case f.disowned:", "case false:",
+		"finalizer", "TestEditedPromptIsAnother",
+	},
+	{
+		"two sends take turns", "internal/engine/turn.go",
+		"case watched && !r.Claim.Stale(now):", "case false:",
+		"internal/engine", "TestKeepsTurn",
+	},
+	{
+		"complete is no proof of an unknown conversation", "finalizer/gate.go",
+		"f.unknown && f.status == provider.Complete:", "false:",
+		"finalizer", "TestCompleteIsNoProof",
+	},
+	{
+		"complete is no proof of a page that stood still", "finalizer/witness.go",
+		"return w.noteStandstill(ctx, now)", "return nil",
+		"finalizer", "TestCompleteIsNoProof",
+	},
+	{
+		"a frozen page gives way to the site", "finalizer/gate.go",
+		"case writing && f.silence.long:", "case false:",
+		"finalizer", "TestFrozenPageGivesWay",
+	},
+	{
+		"a frozen page keeps to the ration", "finalizer/silence.go",
+		"gap := min(max(2*r.SilentRead.Gap, streamingPatience), maxRecordGap)", "gap := streamingPatience",
+		"finalizer", "TestFrozenPageGivesWay",
+	},
+	{
+		"no reload while the record is limited", "finalizer/silence.go",
+		"&& !s.limited &&", "&&",
+		"finalizer", "TestFrozenPageGivesWay",
+	},
+	{
+		"no nudge while the record is limited", "finalizer/silence.go",
+		"return !w.site.limited", "return true",
+		"finalizer", "TestMayReload",
+	},
+	{
+		"the cap on Retry-After", "session/ration.go",
+		"min(retryAfter, maxLimit)", "retryAfter",
+		"finalizer", "TestRetryAfterIsCapped",
+	},
+	{
+		"the destination, up to the click", "provider/submit.go",
+		"if armed.Problem == \"\" && !p.Profile.isAt(armed.URL, draft.URL) {", "if false {",
+		"provider", "TestPageGuards/the_destination",
+	},
+	{
+		"a notice that covers nothing is no wall", "provider/script/look.js",
+		"obstructs(layout, dialog)", "dialog",
+		"provider", "TestPageGuards/walls",
+	},
+	{
+		"input makes a pooled tab the user's", "internal/chrome/tabs.go",
+		"if look.SinceInput > 0 &&", "if false &&",
+		"internal/chrome", "TestUsedSinceEnd",
+	},
+	{
+		"regenerating makes a pooled tab the user's", "internal/chrome/tabs.go",
+		"return wasFinished && (", "return false && wasFinished && (",
+		"internal/chrome", "TestUsedSinceEnd",
 	},
 }
