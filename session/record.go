@@ -93,8 +93,9 @@ type Choice struct {
 
 // Attachment is a file to upload. Without a Path, its bytes are stored with the session until it is sent.
 type Attachment struct {
-	Name string `json:"name"`
-	Path string `json:"path,omitempty"`
+	Name   string `json:"name"`
+	Path   string `json:"path,omitempty"`
+	SHA256 string `json:"sha256,omitempty"` // of the file at Path, when the command began
 }
 
 // Browser is where a session's tab is.
