@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -70,4 +71,30 @@ func TestAWaitBoundsTheWaitForATab(t *testing.T) {
 	w.Site.Auto(func(reply *fixtures.Reply) { reply.Finish("In its turn.") })
 	reply.Finish("Done.")
 	requireAnswer(t, client.Poll(w.Ctx, "second", webai.Options{}), "In its turn.")
+}
+
+func TestEachSiteHasItsModelAndIsToldAsItEnds(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	w.Repeats = 1
+	first := make(chan int, 2)
+	ended := make(chan []webai.Result, 1)
+	go func() {
+		options := webai.Options{OnResult: func(at int, _ webai.Result) { first <- at }}
+		results, _ := w.Client().QueryAll(w.Ctx, []string{"chatgpt:gpt-5", "ChatGPT: gpt-5-thinking"}, webai.Request{Prompt: "Compare", IdempotencyKey: "k"}, options)
+		ended <- results
+		close(first)
+	}()
+	early, late := w.Reply(), w.Reply()
+	early.Finish("Early.")
+	at := <-first // The other answer is still open.
+	late.Finish("Late.")
+	results := <-ended
+	requireAnswer(t, results[at], "Early.")
+	requireAnswer(t, results[1-at], "Late.")
+	models := []string{w.Site.Prompts()[0].Model, w.Site.Prompts()[1].Model}
+	slices.Sort(models)
+	if !slices.Equal(models, []string{"gpt-5", "gpt-5-thinking"}) {
+		t.Errorf("the site was asked with the models %q", models)
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/finalizer"
+	"github.com/webai-cli/webai/internal/catalog"
 	"github.com/webai-cli/webai/internal/clock"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -76,6 +77,10 @@ func (e *Engine) draftSuccessor(ctx context.Context, old *session.Record, option
 	if err != nil {
 		return nil, err
 	}
+	extraction, err := e.KeptExtraction(ctx, old.ID)
+	if err != nil {
+		return nil, err
+	}
 	// A prompt that was never seen in its conversation must first be recognized there.
 	state := session.Sent
 	if old.Anchor.Shown == "" && !old.Anchor.Latest {
@@ -91,6 +96,7 @@ func (e *Engine) draftSuccessor(ctx context.Context, old *session.Record, option
 	r.Clock.Idle = max(r.Clock.Idle, old.Clock.Idle)
 	r.Clock.Start(clock.Now())
 	r.SetText(session.PromptText, prompt)
+	catalog.KeepExtraction(r, extraction)
 	if old.Anchor.Latest {
 		r.Observe(clock.Wall(), ledger.OrderUnverified, "the session names no prompt, so this is the conversation's latest answer")
 	}
