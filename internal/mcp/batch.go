@@ -20,7 +20,7 @@ const maxBatch = 100
 func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a option.Values) *mcp.CallToolResult {
 	if len(a.Prompts) == 0 || len(a.Prompts) > maxBatch {
 		err := ledger.Fail(ledger.Invalid, "a batch has 1 to %d prompts, and this one has %d", maxBatch, len(a.Prompts)).Hint("Hand over more in several calls.")
-		return s.reply(call, contract.Failure(err), "")
+		return s.refuse(call, err)
 	}
 	items := batch.OfPrompts(a.Prompts, a.Request, a.Options)
 	vet := func(item batch.Item) (bool, error) {
@@ -28,7 +28,7 @@ func (s *server) batch(ctx context.Context, call *mcp.CallToolRequest, a option.
 		return repeat, err
 	}
 	if _, err := batch.Check(ctx, items, vet, batch.Blame("prompt")); err != nil {
-		return s.reply(call, contract.Failure(err), "")
+		return s.refuse(call, err)
 	}
 	var taken []contract.Result
 	for _, item := range items {

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -20,6 +21,7 @@ const linksSince = "2025-06-18"
 type sessionReply struct {
 	contract.Result
 	Resources []string  `json:"resources,omitempty"` // the URIs of the artifacts, in their order
+	Page      *page     `json:"page,omitempty"`
 	Next      *nextCall `json:"next,omitempty"`
 }
 
@@ -29,14 +31,31 @@ type nextCall struct {
 }
 
 func (n *nextCall) String() string {
-	arguments, _ := json.Marshal(n.Arguments) // They are strings and booleans.
+	arguments, _ := json.Marshal(n.Arguments) // They are plain values.
 	return fmt.Sprintf("Next: call %s with %s", n.Tool, arguments)
 }
 
-// next is the call that may still bring the answer, or nil.
-func (s *server) next(result contract.Result, out string) *nextCall {
-	next := &nextCall{Tool: "poll", Arguments: map[string]any{"sessionId": result.SessionID}}
+// carried returns the arguments of a call that its next one needs too.
+func carried(v option.Values) map[string]any {
+	arguments := map[string]any{}
+	for name, value := range map[string]string{"out": v.Options.Out, "extract": v.Options.Extract, "schema": v.Options.Schema} {
+		if value != "" {
+			arguments[name] = value
+		}
+	}
+	if v.Structured {
+		arguments["structured"] = true
+	}
+	return arguments
+}
+
+// next is the call that may still bring the answer or the rest of it, or nil.
+func (s *server) next(result contract.Result, shown *page, v option.Values) *nextCall {
+	next := &nextCall{Tool: "poll", Arguments: carried(v)}
+	next.Arguments["sessionId"] = result.SessionID
 	switch {
+	case shown != nil && shown.End < shown.Total:
+		next.Arguments["offset"] = shown.End
 	case result.State == session.Unconfirmed && result.URL != "":
 		next.Tool = "resume"
 	case result.SessionID == "" || result.State.Final():
@@ -44,21 +63,26 @@ func (s *server) next(result contract.Result, out string) *nextCall {
 	case result.Status == contract.StatusTargetMismatch && s.local != nil:
 		next.Arguments["navigate"] = true
 	}
-	if out != "" {
-		next.Arguments["out"] = out
-	}
 	return next
 }
 
-// reply gives the answer in a block of its own, then how the session stands, then its files.
-func (s *server) reply(call *mcp.CallToolRequest, result contract.Result, out string) *mcp.CallToolResult {
-	reply := sessionReply{Result: result, Next: s.next(result, out)}
-	lines := []string{describe(result)}
-	var links []mcp.Content
+// present gives a result in so many bytes: as structured content, as the text of its answer, and as the text of how it stands.
+func (s *server) present(result contract.Result, v option.Values, share int) (reply sessionReply, answer, standing string) {
+	result = result.WithExtraction(v.Options)
+	reply.Result, reply.Page = fit(result, v.Offset, share)
+	reply.Next = s.next(result, reply.Page, v)
+	answer = reply.Output()
+	lines := []string{describe(reply.Result)}
+	if shown := reply.Page; shown != nil {
+		lines = append(lines, shown.String())
+		if !v.Structured {
+			answer, shown.Text = shown.Text, ""
+			shown.Note = "The text is in a text block. If you see none, call poll with this offset and structured: true."
+		}
+	}
 	for _, artifact := range result.Artifacts {
 		uri := artifactURI(result.SessionID, artifact.Label)
 		reply.Resources = append(reply.Resources, uri)
-		links = append(links, &mcp.ResourceLink{URI: uri, Name: artifact.Label, MIMEType: artifact.MimeType, Size: &artifact.SizeBytes})
 		if s.local != nil {
 			uri = artifact.Path
 		}
@@ -67,15 +91,31 @@ func (s *server) reply(call *mcp.CallToolRequest, result contract.Result, out st
 	if reply.Next != nil {
 		lines = append(lines, "Do not send the prompt again. "+reply.Next.String())
 	}
-	tool := toolResult(reply, strings.Join(lines, "\n"), !result.OK && !result.Recoverable)
-	if result.Answer() != "" {
-		tool.Content = append([]mcp.Content{&mcp.TextContent{Text: result.Answer()}}, tool.Content...)
+	return reply, answer, strings.Join(lines, "\n")
+}
+
+// respond gives the answer in a block of its own, then how the session stands, then its files.
+func (s *server) respond(call *mcp.CallToolRequest, result contract.Result, v option.Values) *mcp.CallToolResult {
+	reply, answer, standing := s.present(result, v, pageSize)
+	tool := toolResult(reply, standing, hasFailed(reply.Result))
+	if answer != "" {
+		tool.Content = append([]mcp.Content{&mcp.TextContent{Text: answer}}, tool.Content...)
 	}
-	if host := call.Session.InitializeParams(); host == nil || host.ProtocolVersion >= linksSince {
-		tool.Content = append(tool.Content, links...)
+	if host := call.Session.InitializeParams(); host != nil && host.ProtocolVersion < linksSince {
+		return tool
+	}
+	for at, artifact := range result.Artifacts {
+		tool.Content = append(tool.Content, &mcp.ResourceLink{URI: reply.Resources[at], Name: artifact.Label, MIMEType: artifact.MimeType, Size: &artifact.SizeBytes})
 	}
 	return tool
 }
+
+// refuse is the reply to a call that has no session.
+func (s *server) refuse(call *mcp.CallToolRequest, err error) *mcp.CallToolResult {
+	return s.respond(call, contract.Failure(err), option.Values{})
+}
+
+func hasFailed(result contract.Result) bool { return !result.OK && !result.Recoverable }
 
 func toolResult(structured any, text string, failed bool) *mcp.CallToolResult {
 	return &mcp.CallToolResult{StructuredContent: structured, Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: failed}
@@ -137,4 +177,8 @@ func (l sessionList) lines() (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s %s %s %q", s.SessionID, s.State, s.Vendor, s.Title))
 	}
 	return lines
+}
+
+func (s *server) reply(call *mcp.CallToolRequest, result contract.Result, out string) *mcp.CallToolResult {
+	return s.respond(call, result, option.Values{Options: contract.Options{Out: out}})
 }

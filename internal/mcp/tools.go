@@ -29,7 +29,7 @@ func (s *server) addTools(protocol *mcp.Server) {
 	})
 	s.addForm(protocol, option.MCPPoll, s.poller(s.jobs.HandOff), &mcp.Tool{
 		Name: "poll", Title: "Get an answer", Annotations: repeatable,
-		Description: "Wait for a session's answer and return it. Safe to repeat, also after a restart.",
+		Description: "Wait for the answer of one session or of several, and return it. A long answer comes in pages: follow next. Safe to repeat, also after a restart.",
 	})
 	s.addForm(protocol, option.MCPPoll, s.poller(s.jobs.Resume), &mcp.Tool{
 		Name: "resume", Title: "Fetch a late answer", Annotations: repeatable,
@@ -42,6 +42,10 @@ func (s *server) addTools(protocol *mcp.Server) {
 	s.addForm(protocol, option.MCPBatch, s.batch, &mcp.Tool{
 		Name: "batch", Title: "Send many prompts", Annotations: repeatable,
 		Description: "Hand over many prompts, each for a conversation of its own, and return their session ids in order. Get each answer with poll. Repeating the call sends only what never went out.",
+	})
+	add(protocol, s.models, &mcp.Tool{
+		Name: "models", Title: "List models", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		Description: "List the models that a site offers the user's account, by the names that the argument model takes. It opens a tab, and sends nothing.",
 	})
 	add(protocol, s.list, &mcp.Tool{
 		Name: "list_sessions", Title: "List sessions", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
@@ -57,6 +61,8 @@ func newWaiting(call *mcp.CallToolRequest, goal func(session.State) bool, option
 	}
 	options.Wait = 0
 	options.Once = false
+	// The reply extracts, and names the same in its next call.
+	options.Extract, options.Schema = "", ""
 	return waiting{call: call, until: until, goal: goal, options: options}
 }
 
@@ -65,18 +71,12 @@ func (s *server) asker(goal func(session.State) bool) handler[option.Values] {
 		if v.DryRun {
 			return s.dryRun(call, v.Request)
 		}
+		if err := v.Options.Check(); err != nil {
+			return s.refuse(call, err)
+		}
 		w := newWaiting(call, goal, v.Options)
 		submitted := s.jobs.Submit(ctx, v.Request, w.options)
-		return s.reply(call, s.wait(ctx, submitted, w), v.Options.Out)
-	}
-}
-
-// poller serves a tool that hands a session to the jobs, and waits for its end.
-func (s *server) poller(handOver func(context.Context, string, contract.Options) contract.Result) handler[option.Values] {
-	return func(ctx context.Context, call *mcp.CallToolRequest, v option.Values) *mcp.CallToolResult {
-		w := newWaiting(call, session.State.Final, v.Options)
-		taken := handOver(ctx, v.SessionID, w.options)
-		return s.reply(call, s.wait(ctx, taken, w), v.Options.Out)
+		return s.respond(call, s.wait(ctx, submitted, w), v)
 	}
 }
 
@@ -84,9 +84,10 @@ func (s *server) stop(ctx context.Context, call *mcp.CallToolRequest, a sessionA
 	result := s.client.Stop(ctx, a.SessionID)
 	if result.Error != nil && !result.State.Final() {
 		// Not being able to tell is no error of a wait, but here it means that nothing was stopped.
+		result, _ = fit(result, 0, pageSize)
 		return toolResult(result, describe(result), true)
 	}
-	return s.reply(call, result, "")
+	return s.respond(call, result, option.Values{})
 }
 
 func (s *server) list(ctx context.Context, call *mcp.CallToolRequest, a listArguments) *mcp.CallToolResult {
@@ -94,7 +95,7 @@ func (s *server) list(ctx context.Context, call *mcp.CallToolRequest, a listArgu
 		Status: a.Status, Vendor: a.Vendor, Label: a.Label, Search: a.Search, Before: a.Before, Limit: cmp.Or(int(a.Limit), defaultListed), Brief: true,
 	})
 	if err != nil {
-		return s.reply(call, contract.Failure(err), "")
+		return s.refuse(call, err)
 	}
 	list := listOf(found)
 	return toolResult(list, cmp.Or(strings.Join(list.lines(), "\n"), "No session matches."), false)

@@ -25,6 +25,8 @@ type waiting struct {
 	until   time.Time
 	goal    func(session.State) bool
 	options contract.Options
+	// quiet leaves the progress to another wait of the same call, since its number must rise with each note.
+	quiet bool
 }
 
 // wait returns the session once it has reached the goal, or as it stands when the time is up.
@@ -92,7 +94,7 @@ func (s *server) follow(ctx context.Context, id string, w waiting) {
 	told := 0.0
 	tell := func(news string) {
 		told++
-		if token != nil && ctx.Err() == nil {
+		if token != nil && !w.quiet && ctx.Err() == nil {
 			// The id is in each, for a host that gives the call up.
 			_ = w.call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: told, Message: "session " + id + ": " + news})
 		}
