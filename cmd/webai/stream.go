@@ -31,6 +31,9 @@ func (s *stream) show(id, text string) {
 // write adds what is new. Where the site has rewritten a line, it starts again from that line.
 func (s *stream) write(id, text string) {
 	before := s.shown[id]
+	if text == before {
+		return
+	}
 	from := sofar.Common(before, text)
 	if from == len(text) {
 		return

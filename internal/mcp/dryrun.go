@@ -20,7 +20,7 @@ type dryRunReply struct {
 func (s *server) dryRun(call *mcp.CallToolRequest, request contract.Request) *mcp.CallToolResult {
 	request, packing, err := config.WithExcludes(s.client.Config(), request).Pack()
 	if err != nil {
-		return s.reply(call, contract.Failure(err), "")
+		return s.refuse(call, err)
 	}
 	lines := []string{fmt.Sprintf("Nothing was sent. The prompt and its context come to %d bytes, or about %d tokens.", packing.Bytes, packing.Tokens)}
 	for _, file := range packing.Files {
