@@ -98,6 +98,14 @@ func parseLine(b contract.Batch, row string, defaults option.Values, firstJSON i
 	if err := cmp.Or(ownErr, err); err != nil {
 		return own, merged, ledger.Fail(ledger.Invalid, "%w", err).Hint("%s Use %s.", form, strings.Join(option.Line.Names(), ", "))
 	}
+	if strings.EqualFold(strings.TrimSpace(own.Request.Session), "last") {
+		return own, merged, ledger.Fail(ledger.Invalid, `which session is "last" changes while a batch runs`).Hint("Name it by its id or its label.")
+	}
+	if schema := strings.TrimSpace(own.Options.Schema); schema != "" && schema[0] != '{' {
+		if err := (*option.Schema)(&merged.Options.Schema).Load(absolute(b.Dir, schema)); err != nil {
+			return own, merged, ledger.Fail(ledger.Invalid, `"schema": %w`, err)
+		}
+	}
 	own.Request.Prompt, err = readPrompt(b.Dir, own, textfile.Encoding(merged.Request.Encoding))
 	return own, merged, err
 }

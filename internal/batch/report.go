@@ -92,7 +92,7 @@ func (r *batchRun) writeTable(lines []Item, results []contract.BatchResult) erro
 		if result.Error != nil {
 			failure = string(result.Error.Code) + ": " + result.Error.Message
 		}
-		added := []string{result.Answer(), string(result.Status), strings.Join(result.Warnings, "\n"), failure, result.SessionID, result.Out}
+		added := []string{result.Output(), string(result.Status), strings.Join(result.Warnings, "\n"), failure, result.SessionID, result.Out}
 		rows = append(rows, slices.Concat(source.rows[at].cells, added))
 	}
 	separator := ','

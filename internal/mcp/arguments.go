@@ -6,13 +6,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/ledger"
 )
 
 type sessionArguments struct {
-	SessionID string `json:"sessionId" jsonschema:"A session's id, or a unique prefix of it."`
+	SessionID string `json:"sessionId" jsonschema:"A session's id, a unique prefix of it, last, or a label."`
 }
 
 type listArguments struct {
@@ -39,7 +38,7 @@ func (s *server) addForm(protocol *mcp.Server, form option.Form, handle handler[
 	add(protocol, func(ctx context.Context, call *mcp.CallToolRequest, arguments json.RawMessage) *mcp.CallToolResult {
 		values, err := form.Decode(string(arguments), option.Values{Presets: s.client.Config().Presets})
 		if err != nil {
-			return s.reply(call, contract.Failure(ledger.Fail(ledger.Invalid, "%w", err)), "")
+			return s.refuse(call, ledger.Fail(ledger.Invalid, "%w", err))
 		}
 		return handle(ctx, call, values)
 	}, tool)

@@ -178,7 +178,3 @@ func (l sessionList) lines() (lines []string) {
 	}
 	return lines
 }
-
-func (s *server) reply(call *mcp.CallToolRequest, result contract.Result, out string) *mcp.CallToolResult {
-	return s.respond(call, result, option.Values{Options: contract.Options{Out: out}})
-}
