@@ -18,7 +18,7 @@ type Degree int
 // The degrees, weakest first.
 const (
 	Other      Degree = iota // it has something that the prompt lacks, or lacks something without cause
-	Incomplete               // nothing yet, or all but the blocks that pages draw late
+	Incomplete               // nothing yet, or all but the blocks that pages draw late and the signs that some take for markup
 	Start                    // a long start of the prompt, as a cut leaves it, but so does an edit
 	Cut                      // a start of the prompt and an ellipsis
 	Whole

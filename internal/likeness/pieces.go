@@ -17,7 +17,8 @@ type kind uint8
 const (
 	markup kind = iota // show it, or leave it out
 	plain              // show it
-	late               // show it, but perhaps not yet
+	code               // show it exactly
+	late               // show it, though a page may not, or not yet
 	fence              // show it, leave it out, or put a label in its place
 )
 
@@ -32,8 +33,9 @@ var (
 
 	// markupUnit matches what is shown whole or not at all: a fence, a link's target, a tag, a list's number.
 	markupUnit = regexp.MustCompile("(?:`{3,}|~{3,})[^\n`]*" + `|\]\([^)\n]*\)|<[^<>]*>|\d+[.)]|[\pL\pN]+|\S`)
-	// inText matches the markup that the parser leaves in a text: an escape, an entity, the signs around maths.
-	inText = regexp.MustCompile(`\\[[:punct:]]|&#?\w+;|\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$`)
+	// inText matches the markup that the parser leaves in a text: an escape, an entity, the signs around maths,
+	// and the signs that another dialect may take for markup.
+	inText = regexp.MustCompile(`\\[[:punct:]]|&#?\w+;|\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$` + "|[*_~`$^=]+")
 	// inHTML matches a tag, or an element whose content no page shows as text.
 	inHTML = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<[^<>]*>`)
 )
@@ -54,7 +56,11 @@ func kindsOf(source []byte) []kind {
 		case *ast.Image:
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
-			mark(node.Segment.Start, node.Segment.Stop, plain)
+			as := plain
+			if node.Parent().Kind() == ast.KindCodeSpan {
+				as = code
+			}
+			mark(node.Segment.Start, node.Segment.Stop, as)
 		case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
 			lines := node.Lines()
 			if lines.Len() == 0 {
@@ -87,8 +93,8 @@ func piecesOf(prompt string) []piece {
 		switch kinds[from] {
 		case plain:
 			pieces = append(pieces, textPieces(stretch)...)
-		case late:
-			pieces = append(pieces, piece{kind: late, text: characters(stretch)})
+		case code, late:
+			pieces = append(pieces, piece{kind: kinds[from], text: characters(stretch)})
 		case markup, fence:
 			pieces = append(pieces, markupPieces(stretch)...)
 		}
@@ -110,6 +116,11 @@ func markupPieces(stretch string) (pieces []piece) {
 	return pieces
 }
 
+// touchesWord reports whether a span has no space on one of its sides, as markup has and an operator mostly has not.
+func touchesWord(stretch string, from, to int) bool {
+	return (from > 0 && stretch[from-1] > ' ') || (to < len(stretch) && stretch[to] > ' ')
+}
+
 func textPieces(stretch string) (pieces []piece) {
 	from := 0
 	for _, span := range inText.FindAllStringIndex(stretch, -1) {
@@ -118,6 +129,10 @@ func textPieces(stretch string) (pieces []piece) {
 		switch {
 		case unit == "$$", len(unit) == 2 && strings.Contains(`\( \) \[ \]`, unit):
 			p.kind, p.drawn = markup, characters(unit[1:])
+		case strings.Trim(unit, "*_~`$^=") == "":
+			if unit != "=" && touchesWord(stretch, span[0], span[1]) {
+				p.kind = late
+			}
 		case unit[0] == '&':
 			p.drawn = characters(html.UnescapeString(unit))
 		case unit[0] == '$':
