@@ -39,6 +39,7 @@ type Page struct {
 	world    *cdp.World
 	request  *submitWatch
 	carriers *carriers
+	entered  *entered // nil until the composer has held the prompt
 }
 
 // Attach attaches to a tab and wakes it. It fails with cdp.ErrCrashed or cdp.ErrHung if that needs a reload.

@@ -41,7 +41,7 @@ func (p *Page) PrepareAfter(ctx context.Context, last *session.Record, draft Dra
 			err = p.Profile.checkEndsWith(look, last)
 		}
 	}
-	if err != nil && p.Profile.Departure(look) == nil {
+	if err != nil && !errors.Is(err, ErrPreempted) && p.Profile.Departure(look) == nil {
 		_, _ = p.enter(context.WithoutCancel(ctx), "") // Left there, the prompt would pass for the user's draft.
 	}
 	return prepared, err

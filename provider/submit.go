@@ -38,7 +38,7 @@ type Prepared struct {
 
 // Prepare does all that comes before the click: it opens the site, clears an
 // old draft, selects, attaches, enters the prompt and reads it back. Whatever
-// its error, nothing was sent.
+// its error, other than ErrPreempted, nothing was sent.
 func (p *Page) Prepare(ctx context.Context, draft Draft) (prepared Prepared, err error) {
 	draft.URL = cmp.Or(draft.URL, p.Profile.Home)
 	// A page that is still starting up may replace its composer, or itself, under the prompt.
@@ -67,6 +67,7 @@ func (p *Page) Prepare(ctx context.Context, draft Draft) (prepared Prepared, err
 func (p *Page) compose(ctx context.Context, layout Layout, draft Draft) (prepared Prepared, err error) {
 	signIn := make(chan error, 1)
 	go func() { signIn <- p.CheckSignIn(ctx) }()
+	p.entered = nil
 	chips, err := p.fill(ctx, layout, draft, &prepared)
 	// Being signed out explains any other failure.
 	if signInErr := <-signIn; ledger.Is(signInErr, ledger.LoginRequired) {
@@ -74,6 +75,14 @@ func (p *Page) compose(ctx context.Context, layout Layout, draft Draft) (prepare
 	}
 	if err == nil {
 		err = p.arm(ctx, draft, chips, &prepared)
+	}
+	if err != nil && p.Preempted(ctx) {
+		prepared.Anchor = p.entered.Anchor
+		if place, _ := p.Profile.Locate(p.entered.URL); place == Conversation {
+			prepared.URL = p.entered.URL
+		}
+		_ = p.watchSigns(ctx, prepared.Anchor) // Whatever keeps this from working must not get the prompt entered again.
+		return prepared, ErrPreempted
 	}
 	return prepared, err
 }
@@ -86,7 +95,11 @@ func (p *Page) fill(ctx context.Context, layout Layout, draft Draft, prepared *P
 	if chips, err = p.enter(ctx, draft.Text); err != nil {
 		return 0, err
 	}
-	if prepared.Chosen.Tool = draft.Want.Tool; draft.Want.Tool != "" {
+	if err := p.call(ctx, "entered", args{}, &p.entered); err != nil {
+		return 0, err
+	}
+	prepared.Chosen.Tool = draft.Want.Tool
+	if draft.Want.Tool != "" {
 		if err := p.chooseTool(ctx, layout, draft.Want.Tool); err != nil {
 			return 0, err
 		}

@@ -51,14 +51,18 @@ func (c *Catalog) Get(ctx context.Context, id string) (*session.Record, error) {
 
 // Update is the one way by which a stored session changes.
 func (c *Catalog) Update(ctx context.Context, id string, change func(*session.Record) error) (*session.Record, error) {
-	notable := false
+	var notable, wasQueued bool
 	r, err := c.store.Update(ctx, id, func(r *session.Record) error {
+		wasQueued = r.State == session.Queued
 		err := change(r)
 		notable = r.Notable()
 		return err
 	})
 	if err != nil {
 		return r, err
+	}
+	if wasQueued && r.State != session.Queued && len(r.Options.Attachments) > 0 {
+		c.files.DropAttachments(id)
 	}
 	c.Announce()
 	if notable {

@@ -166,7 +166,7 @@ func attach(r *session.Record, q contract.Request) (hashes []string, err error) 
 		if err != nil {
 			return nil, ledger.Fail(ledger.Invalid, "--file: %w", err)
 		}
-		r.Options.Attachments = append(r.Options.Attachments, session.Attachment{Name: filepath.Base(path), Path: path})
+		r.Options.Attachments = append(r.Options.Attachments, session.Attachment{Name: filepath.Base(path), Path: path, SHA256: info.SHA256})
 		hashes = append(hashes, info.SHA256)
 	}
 	for _, upload := range q.Uploads {

@@ -228,7 +228,11 @@ func (d *driver) submit(ctx context.Context) error {
 	if err == nil && (d.options.Paced || d.engine.serving) {
 		err = d.engine.keepGap(ctx, d.profile.Name)
 	}
-	if err == nil {
+	preempted := errors.Is(err, provider.ErrPreempted)
+	if preempted {
+		ctx = context.WithoutCancel(ctx) // It is out, so that must be stored.
+	}
+	if err == nil || preempted {
 		// Nothing can fence a click, so only the winner of this change makes it.
 		err = d.claim.Update(ctx, func(r *session.Record) error {
 			r.Browser, r.TargetID, r.Strategy = d.engine.Browsers.Here, typed.page.TargetID(), string(recovery.ExistingTab)
@@ -243,13 +247,20 @@ func (d *driver) submit(ctx context.Context) error {
 	d.tab.Use(typed.page)
 	d.watcher.Own = true
 	// An interruption must not fall between the stored intent and the click.
-	clicked, err := typed.page.Submit(context.WithoutCancel(ctx))
+	ctx = context.WithoutCancel(ctx)
+	if preempted {
+		return d.claim.observe(ctx, ledger.SentFromPage, "")
+	}
+	clicked, err := typed.page.Submit(ctx)
 	if err != nil {
 		// The click may have happened all the same, so the watcher looks for the prompt.
-		return d.claim.observe(context.WithoutCancel(ctx), ledger.ClickUnverified, err.Error())
+		return d.claim.observe(ctx, ledger.ClickUnverified, err.Error())
 	}
 	if clicked {
 		return nil
+	}
+	if typed.page.Preempted(ctx) {
+		return d.claim.observe(ctx, ledger.SentFromPage, "")
 	}
 	failure := typed.page.Explain(ctx, d.claim.Record().Options.StartURL, ledger.Fail(ledger.PromptNotEntered, "the page changed just before the click, so nothing was sent"))
 	d.tab.Detach()
@@ -334,7 +345,12 @@ func (d *driver) save(ctx context.Context) error {
 	files := d.engine.Files
 	saver := &finalizer.Saver{Session: d.claim, Home: files.Home, Page: d.fetcher}
 	saver.Saved = func(ctx context.Context, saved []session.Artifact) error {
-		return errors.Join(files.CopyImages(ctx, saved, d.claim.Record().Options.OutputImage), files.Mirror(ctx, saved))
+		err := errors.Join(files.CopyImages(ctx, saved, d.claim.Record().Options.OutputImage), files.Mirror(ctx, saved))
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		// The files are safe in the home folder, so the session ends, and a later call repeats the copy alone.
+		return d.claim.observe(ctx, ledger.CopyFailed, err.Error())
 	}
 	if report := d.options.OnProgress; report != nil {
 		saver.Progress = func(name string, bytes, total int64) {

@@ -63,7 +63,13 @@ func (e *Engine) Enqueue(ctx context.Context, request contract.Request, options 
 	if r.Options.StartURL == "" && r.Parent == "" {
 		r.Browser.Account = ""
 	}
-	existing, err := e.store.Create(ctx, r, func(ctx context.Context, tx *sql.Tx) error { return insert(ctx, tx, e.Brief(r)) })
+	var existing *session.Record
+	if err = e.Files.KeepAttachments(r); err == nil {
+		existing, err = e.store.Create(ctx, r, func(ctx context.Context, tx *sql.Tx) error { return insert(ctx, tx, e.Brief(r)) })
+	}
+	if existing != nil || err != nil {
+		e.Files.DropAttachments(r.ID)
+	}
 	if err = cmp.Or(err, sameRequest(existing, r)); err != nil {
 		return e.Failure(err)
 	}

@@ -70,6 +70,14 @@ func (e *Engine) start(ctx context.Context, r *session.Record, options contract.
 
 // create stores a session with its claim, unless it would fail anyway or its key is taken.
 func (e *Engine) create(ctx context.Context, r *session.Record) (existing *session.Record, err error) {
+	defer func() {
+		if existing != nil || err != nil {
+			e.Files.DropAttachments(r.ID)
+		}
+	}()
+	if err := e.Files.KeepAttachments(r); err != nil {
+		return nil, err
+	}
 	if err := e.Browsers.CheckAccount(r); err != nil {
 		return nil, err
 	}

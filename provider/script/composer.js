@@ -127,8 +127,18 @@ async function arm({ site, text, chips, tool, waitMs }) {
   if (armed.text !== comparable(text)) return { problem: 'the composer no longer holds the prompt' };
   if (armed.chips !== chips) return { problem: `the composer holds ${armed.chips} attachments instead of ${chips}` };
   if (layout.tools?.[tool]?.on && !armed.tools.includes(tool)) return { problem: `the tool ${tool} is no longer on` };
+  return entered({ site });
+}
+
+/**
+ * The page as it is now, and the anchor of a prompt that is sent from it.
+ * @param {{site: Site}} request
+ */
+function entered({ site }) {
+  const { layout } = composing(site);
+  const exchanges = exchangesOf(layout);
   const entry = `${performance.timeOrigin} ${tabHistory()?.currentEntry?.key}`;
-  return { url: armed.url, anchor: { before: armed.trail.split(' ').filter(Boolean), entry } };
+  return { url: location.href, turns: exchanges.length, anchor: { before: trailOf(layout, exchanges, exchanges.length).filter(Boolean), entry } };
 }
 
 /**
