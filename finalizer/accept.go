@@ -30,8 +30,8 @@ func (a *whole) note(code ledger.Code, detail string) {
 // accept stores the answer, which stops the clocks.
 func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 	answer, err := w.assemble(by)
-	if err == nil && strings.TrimSpace(answer.text) == "" && len(answer.Offers) == 0 {
-		err = fmt.Errorf("the turn holds no text")
+	if err == nil {
+		err = answer.addShown(w.Profile.Layouts[w.look.Layout], cmp.Or(w.look.Turn, &provider.Turn{}), cmp.Or(w.site.answer, &record.Answer{}), w.Session.Record().Continued)
 	}
 	if err != nil {
 		return w.doubt(ctx, ledger.ReadUnverified, err.Error())
@@ -117,10 +117,8 @@ func (w *Watcher) assemble(by verb) (answer whole, err error) {
 		answer.Offers = append(answer.Offers, session.Offer{Kind: session.Image, FileID: image.ID, URL: image.URL})
 	}
 	// What the page shows and the record does not know of must not go missing in silence.
-	if shown := layout.Files(turn); len(recorded.Files) == 0 && len(answer.rivals) == 0 {
-		answer.Offers = append(answer.Offers, shown...)
-	} else if layout.FilePanel != "" && len(shown) > len(recorded.Files) {
-		answer.Offers = append(answer.Offers, slices.DeleteFunc(shown, func(offer session.Offer) bool { return recordedAs(recorded.Files, offer) })...)
+	if len(answer.rivals) == 0 {
+		answer.Offers = append(answer.Offers, unrecordedFiles(layout, turn, recorded.Files)...)
 	}
 	if len(recorded.Images) == 0 {
 		answer.Offers = append(answer.Offers, layout.Images(turn)...)

@@ -58,6 +58,7 @@ type outcome struct {
 	artifact *session.Artifact
 	missing  ledger.Code
 	cause    string
+	caveats  []ledger.Entry // about a file that is saved
 }
 
 // Run settles every offer, writes the transcript and the manifest, and ends the
@@ -71,14 +72,20 @@ func (s *Saver) Run(ctx context.Context) error {
 	}
 	var artifacts []session.Artifact
 	var notes ledger.Ledger
+	var caveats []ledger.Entry
 	for _, o := range outcomes {
+		caveats = append(caveats, o.caveats...)
 		if o.artifact != nil {
 			artifacts = append(artifacts, *o.artifact)
 		} else {
 			notes.Record(s.Session.Now().Wall, o.missing, o.cause)
 		}
 	}
-	written, err := s.writeIndex(ctx, r, artifacts, notes)
+	answer, err := s.Session.Text(ctx, session.AnswerText)
+	if err != nil {
+		return err
+	}
+	written, err := s.writeIndex(ctx, r, answer, artifacts, slices.Concat(notes, unreadIn(r.Ledger), unreadIn(caveats)))
 	if err == nil && s.Saved != nil {
 		err = s.Saved(ctx, written)
 	}
@@ -92,15 +99,25 @@ func (s *Saver) Run(ctx context.Context) error {
 	}
 	return s.Session.Update(ctx, func(r *session.Record) error {
 		now := s.Session.Now()
-		for _, note := range notes {
+		for _, note := range slices.Concat(notes, caveats) {
 			r.Observe(now.Wall, note.Code, note.Detail)
 		}
 		r.Artifacts = written[:len(written)-1]
 		if failure := Unmet(r, r.Options); failure != nil {
 			return r.End(session.Failed, now, failure)
 		}
+		if strings.TrimSpace(answer) == "" && len(artifacts) == 0 {
+			return r.End(session.Failed, now, ledger.Fail(ledger.FileArtifact, "the answer has no text, and none of its files could be saved"))
+		}
+		// The files hold them now, and only a session that failed is taken up again.
+		r.SetText(session.TurnText, "")
+		r.SetText(session.RecordText, "")
 		return r.Move(session.Complete, now)
 	})
+}
+
+func unreadIn(entries ledger.Ledger) ledger.Ledger {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry ledger.Entry) bool { return entry.Code != ledger.PartUnread })
 }
 
 func (s *Saver) archive(ctx context.Context, r *session.Record, missing int) error {
@@ -130,6 +147,8 @@ func (s *Saver) saveOffers(ctx context.Context, r *session.Record) ([]outcome, e
 	var names safefile.Names
 	names.Take(transcriptName)
 	names.Take(manifestName)
+	names.Take(turnName)
+	names.Take(recordName)
 	offers := r.Answer.Offers
 	labels, images := make([]string, len(offers)), 0
 	for at, offer := range offers {
@@ -152,7 +171,7 @@ func (s *Saver) saveOffers(ctx context.Context, r *session.Record) ([]outcome, e
 	group.SetLimit(downloadsAtOnce)
 	for at, offer := range offers {
 		group.Go(func() (err error) {
-			outcomes[at], err = s.settle(ctx, r, offer, labels[at])
+			outcomes[at], err = s.saveOffer(ctx, r, offer, labels[at])
 			return err
 		})
 	}

@@ -38,12 +38,8 @@ func Manifest(r *session.Record, files []session.Artifact, missing []string) str
 	return string(text) + "\n"
 }
 
-// writeIndex writes the transcript and the manifest side by side. It returns the transcript, the files and the manifest.
-func (s *Saver) writeIndex(ctx context.Context, r *session.Record, files []session.Artifact, missing ledger.Ledger) ([]session.Artifact, error) {
-	answer, err := s.Session.Text(ctx, session.AnswerText)
-	if err != nil {
-		return nil, err
-	}
+// writeIndex writes the transcript, the manifest and the site's own forms side by side. It returns the transcript, the files and the manifest.
+func (s *Saver) writeIndex(ctx context.Context, r *session.Record, answer string, files []session.Artifact, missing ledger.Ledger) ([]session.Artifact, error) {
 	text := Transcript(answer, r.Answer.Offers, files, missing.Warnings())
 	sum := sha256.Sum256([]byte(text))
 	written := append([]session.Artifact{{
@@ -61,6 +57,8 @@ func (s *Saver) writeIndex(ctx context.Context, r *session.Record, files []sessi
 		index, err = s.write(r, session.Offer{}, manifestName, "", strings.NewReader(Manifest(r, written, missing.Warnings())))
 		return err
 	})
+	writes.Go(func() error { return s.writeForm(ctx, r, session.TurnText, turnName) })
+	writes.Go(func() error { return s.writeForm(ctx, r, session.RecordText, recordName) })
 	if err := writes.Wait(); err != nil {
 		return nil, err
 	}

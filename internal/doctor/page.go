@@ -19,7 +19,7 @@ import (
 // ReadPage reads the last answer of a saved page, or of a saved record, with a site's
 // profile. For a page it uses a headless Chrome of its own, which runs no script of the page and reaches no network.
 func (d *Doctor) ReadPage(ctx context.Context, vendor, path, encoding string) (contract.PageReading, error) {
-	reading := contract.PageReading{Files: []string{}, Images: []string{}, Selectors: []contract.SelectorMatch{}}
+	reading := contract.PageReading{Files: []string{}, Images: []string{}, Warnings: []string{}, Selectors: []contract.SelectorMatch{}}
 	profile, err := d.Sites.Load(vendor)
 	if err != nil {
 		return reading, err
@@ -71,6 +71,13 @@ func readTurn(r *contract.PageReading, layout provider.Layout, turn *provider.Tu
 	for _, offer := range layout.Images(turn) {
 		r.Images = append(r.Images, offer.URL)
 	}
+	account := layout.Account(turn, nil)
+	for _, document := range account.Documents {
+		r.Files = append(r.Files, document.Name)
+	}
+	for _, part := range account.Unread {
+		r.Warnings = append(r.Warnings, ledger.Warning(ledger.PartUnread, part.String()))
+	}
 	if r.AnswerText, _, err = layout.Text(turn, nil); err == nil && turn.Research == provider.Reported {
 		r.Report, err = layout.ReportText(turn.Report)
 	}
@@ -88,6 +95,9 @@ func readRecord(r *contract.PageReading, profile *provider.Profile, path, text s
 	r.Layout, r.Finished, r.AnswerText = "record", answer.Status == record.Finished, answer.Text
 	for _, file := range answer.Files {
 		r.Files = append(r.Files, file.Name)
+	}
+	for _, part := range answer.Unread {
+		r.Warnings = append(r.Warnings, ledger.Warning(ledger.PartUnread, part))
 	}
 	for _, image := range answer.Images {
 		r.Images = append(r.Images, cmp.Or(image.URL, image.ID))

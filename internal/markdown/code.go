@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -11,23 +12,68 @@ import (
 // editor does that draws only what is in view.
 var ErrPartial = errors.New("the page holds only part of a code block")
 
-// fencedCode is ours since the stock rule takes a block's label and buttons for code.
-func (s *simplifier) fencedCode(block *html.Node) string {
-	code := s.source(block)
+// code is ours since the stock rule takes a block's label and buttons for code.
+// A block that shows a drawing in place of its code gives its source, if the page has it.
+func (s *simplifier) code(to, block *html.Node) {
+	code := s.declaredSource(block)
+	drawn := s.pictureIn(block) != nil && !hasOwnText(block) && len(s.outermost(nil, block, s.holdsCode)) == 0
+	switch {
+	case code != "":
+	case drawn:
+		if code = s.hiddenSource(block); code == "" {
+			s.tell("diagram", block)
+			return
+		}
+	default:
+		code = s.source(block)
+	}
+	if code == "" && find(block, isHidden) != nil {
+		return
+	}
+	to.AppendChild(literal(blockLiteral, Fenced(code, s.language(block))))
+}
+
+// Fenced writes code, without its last line end, as a block.
+func Fenced(code, language string) string {
 	fence := strings.Repeat("`", max(3, longestBackticks(code)+1))
 	if code != "" {
 		code += "\n"
 	}
-	return fence + s.language(block) + "\n" + code + fence
+	if !isLanguage(language) {
+		language = ""
+	}
+	return fence + language + "\n" + code + fence
+}
+
+func isHidden(n *html.Node) bool {
+	_, hidden := lookup(n, "hidden")
+	return hidden
+}
+
+func (s *simplifier) holdsCode(n *html.Node) bool {
+	return s.codeText.Match(n) || s.codeLine.Match(n) || is(n, "pre") && s.pictureIn(n) == nil
+}
+
+// declaredSource is the code that an attribute holds, on the block or around it.
+func (s *simplifier) declaredSource(block *html.Node) string {
+	for n := block; n != nil; n = n.Parent {
+		if code := cmp.Or(attr(n, s.rules.CodeSourceAttribute), attr(n, "data-mermaid-source"), attr(n, "data-mermaid-syntax")); code != "" {
+			return strings.TrimSuffix(code, "\n")
+		}
+	}
+	return ""
+}
+
+// hiddenSource is the code that a block keeps out of view behind its drawing.
+func (s *simplifier) hiddenSource(block *html.Node) string {
+	if hidden := find(block, func(n *html.Node) bool { return n != block && s.holdsCode(n) }); hidden != nil {
+		return s.source(hidden)
+	}
+	return ""
 }
 
 // source returns a block's code, without the line end that its fence implies.
 func (s *simplifier) source(block *html.Node) string {
-	for n := block; n != nil && s.rules.CodeSourceAttribute != ""; n = n.Parent {
-		if code := attr(n, s.rules.CodeSourceAttribute); code != "" {
-			return strings.TrimSuffix(code, "\n")
-		}
-	}
 	if find(block, func(n *html.Node) bool { return classWithPrefix(n, "cm-gap") == "cm-gap" }) != nil {
 		s.err = ErrPartial
 	}
@@ -78,6 +124,9 @@ func (s *simplifier) language(block *html.Node) string {
 		if label := oneLine(s.text(n)); isLanguage(label) {
 			return strings.ToLower(label)
 		}
+	}
+	if classWithPrefix(block, "mermaid") != "" {
+		return "mermaid"
 	}
 	return ""
 }

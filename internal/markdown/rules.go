@@ -30,9 +30,10 @@ type Rules struct {
 	// CodeLanguageLabel matches the caption of a block that names its language.
 	CodeLanguageLabel string `toml:"code_language_label,omitempty" json:"code_language_label,omitempty"`
 
-	// InlineCode and Bold match what stands in for code and strong elements.
+	// InlineCode, Bold and Italic match what stands in for code, strong and em elements.
 	InlineCode string `toml:"inline_code,omitempty" json:"inline_code,omitempty"`
 	Bold       string `toml:"bold,omitempty" json:"bold,omitempty"`
+	Italic     string `toml:"italic,omitempty" json:"italic,omitempty"`
 
 	// Math matches a formula, and MathBlock one that is set on its own line.
 	Math      string `toml:"math,omitempty" json:"math,omitempty"`
@@ -40,7 +41,7 @@ type Rules struct {
 	// MathSourceAttribute holds a formula's TeX, where no annotation does.
 	MathSourceAttribute string `toml:"math_source_attribute,omitempty" json:"math_source_attribute,omitempty"`
 
-	// Citation matches a badge for a source, which becomes a link in parentheses.
+	// Citation matches a badge for a source, which becomes its links, or else its label, in parentheses.
 	Citation string `toml:"citation,omitempty" json:"citation,omitempty"`
 	// File matches a reference to a file. It keeps its text, even as a button.
 	File string `toml:"file,omitempty" json:"file,omitempty"`
@@ -54,14 +55,18 @@ func (r Rules) Check() error {
 	return err
 }
 
-// A span that acts as a button is left alone: sites make words of a sentence clickable that way.
-const defaultDrop = `button, div[role=button], [role=toolbar], [role=tooltip], [hidden], .sr-only, [data-footnote-backref],
-	svg, script, style, template, noscript, iframe, input, select, textarea, head`
+const (
+	// defaultDrop is no part of any answer.
+	defaultDrop = `[role=toolbar], [role=tooltip], [hidden], .sr-only, [data-footnote-backref], script, style, template, noscript, head`
+	// unsayable has no Markdown, and is told unless it is a control or an icon. A span
+	// that acts as a button is left alone: sites make words of a sentence clickable that way.
+	unsayable = `button, div[role=button], svg, canvas, iframe, video, audio, object, embed, input, select, textarea`
+)
 
 // matchers is Rules with the defaults added, ready to match.
 type matchers struct {
 	rules                                    Rules
-	drop, keep                               cascadia.SelectorGroup
+	drop, unsayable, keep, italic            cascadia.SelectorGroup
 	codeBlock, codeText, codeLine, codeLabel cascadia.SelectorGroup
 	inlineCode, bold, math, mathBlock        cascadia.SelectorGroup
 	citation, file                           cascadia.SelectorGroup
@@ -75,8 +80,10 @@ func (r Rules) compile() (*matchers, error) {
 		selectors []string
 	}{
 		{"drop", &m.drop, append([]string{defaultDrop}, r.Drop...)},
+		{"drop", &m.unsayable, []string{unsayable}},
+		{"italic", &m.italic, []string{"em, i", r.Italic}},
 		{"keep", &m.keep, []string{r.Keep}},
-		{"code_block", &m.codeBlock, []string{"pre", r.CodeBlock}},
+		{"code_block", &m.codeBlock, []string{"pre, .mermaid", r.CodeBlock}},
 		{"code_text", &m.codeText, []string{"code, .cm-content", r.CodeText}},
 		{"code_line", &m.codeLine, []string{".cm-line", r.CodeLine}},
 		{"code_language_label", &m.codeLabel, []string{r.CodeLanguageLabel}},
@@ -111,6 +118,12 @@ func (r Rules) compile() (*matchers, error) {
 	return m, nil
 }
 
+// dropped reports whether n is left out of the Markdown.
 func (m *matchers) dropped(n *html.Node) bool {
+	return (m.drop.Match(n) || m.unsayable.Match(n)) && !m.keep.Match(n) && !m.file.Match(n)
+}
+
+// ignored reports whether n is known to be no part of the answer.
+func (m *matchers) ignored(n *html.Node) bool {
 	return m.drop.Match(n) && !m.keep.Match(n) && !m.file.Match(n)
 }

@@ -13,6 +13,8 @@ import (
 type simplifier struct {
 	*matchers
 	reflowed  bool
+	beside    bool // what is read stands outside the answer's bodies
+	unread    []Unread
 	marks     []string // the inline elements that are open
 	lastImage string
 	err       error
@@ -30,13 +32,14 @@ func (s *simplifier) node(to, n *html.Node) {
 		s.prose(to, n.Data)
 	case isCheckbox(n):
 		to.AppendChild(checkbox(n))
-	case s.citation.Match(n):
+	case s.citation.Match(n) && !s.ignored(n):
 		s.cite(to, n)
 	case n.Parent.Type != html.DocumentNode && s.dropped(n):
+		s.audit(n)
 	case s.file.Match(n):
 		s.fileReference(to, n)
 	case s.codeBlock.Match(n):
-		to.AppendChild(literal(blockLiteral, s.fencedCode(n)))
+		s.code(to, n)
 	case s.mathBlock.Match(n), s.math.Match(n):
 		s.formula(to, n)
 	case s.inlineCode.Match(n):
@@ -44,17 +47,30 @@ func (s *simplifier) node(to, n *html.Node) {
 			to.AppendChild(literal(inlineLiteral, codeSpan(code, s.reflowed)))
 		}
 	case s.bold.Match(n):
-		s.mark(to, n, "strong")
+		s.bolden(to, n)
+	case s.italic.Match(n):
+		s.mark(to, n, "em")
+	case n.Data != "img" && s.isPicture(n):
+		s.tell("picture", n)
 	default:
 		s.tag(to, n)
 	}
 }
 
+// bolden copies a bold element, which a site may make italic as well.
+func (s *simplifier) bolden(to, n *html.Node) {
+	if !s.italic.Match(n) {
+		s.mark(to, n, "strong")
+		return
+	}
+	strong := element("strong")
+	s.mark(strong, n, "em")
+	to.AppendChild(strong)
+}
+
 func (s *simplifier) tag(to, n *html.Node) {
 	name := n.Data
 	switch name {
-	case "em", "i":
-		s.mark(to, n, "em")
 	case "del", "s", "strike":
 		s.mark(to, n, "del")
 	case "a", "sup", "sub":

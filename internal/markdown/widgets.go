@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -28,7 +30,9 @@ func (s *simplifier) formula(to, n *html.Node) {
 	}
 	switch {
 	case tex == "": // with no source, what the formula shows is the best there is
+		told := len(s.unread)
 		s.children(to, n)
+		s.unread = s.unread[:told] // its roots and braces are drawings
 	case !display:
 		to.AppendChild(literal(inlineLiteral, "$"+tex+"$"))
 	case strings.Contains(tex, "\n"):
@@ -47,20 +51,37 @@ func (s *simplifier) tex(n *html.Node) string {
 	return cmp.Or(attr(source, name), s.text(source))
 }
 
-// cite writes a badge's link under its first label. The rest is a count of further sources.
+// furtherSources is how a badge counts the sources that it does not name.
+var furtherSources = regexp.MustCompile(`\s*\+\s*\d+$`)
+
+// cite writes each of a badge's links under its first label. A badge with no link leaves the label.
 func (s *simplifier) cite(to, n *html.Node) {
-	link := find(n, func(n *html.Node) bool { return is(n, "a") && target(n) != "" })
-	if link == nil {
-		return
+	var sources []string
+	for _, link := range append([]*html.Node{n}, slices.Collect(n.Descendants())...) {
+		if !is(link, "a") || target(link) == "" {
+			continue
+		}
+		if source := inlineLink(cmp.Or(s.sourceName(link), target(link)), target(link), ""); !slices.Contains(sources, source) {
+			sources = append(sources, source)
+		}
 	}
-	label := target(link)
-	if first := find(link, func(n *html.Node) bool { return n.Type == html.TextNode && oneLine(n.Data) != "" }); first != nil {
-		label = oneLine(first.Data)
+	cited := cmp.Or(strings.Join(sources, ", "), escapeMarks(s.sourceName(n)))
+	if cited == "" {
+		return
 	}
 	if last := to.LastChild; last != nil && (last.Type != html.TextNode || strings.TrimRight(last.Data, space) == last.Data) {
 		to.AppendChild(textNode(" "))
 	}
-	to.AppendChild(literal(inlineLiteral, "("+inlineLink(label, target(link), "")+")"))
+	to.AppendChild(literal(inlineLiteral, "("+cited+")"))
+}
+
+func (s *simplifier) sourceName(badge *html.Node) string {
+	for _, label := range s.labels(nil, badge) {
+		if name := furtherSources.ReplaceAllString(label, ""); name != "" {
+			return name
+		}
+	}
+	return ""
 }
 
 func (s *simplifier) fileReference(to, n *html.Node) {
@@ -71,11 +92,20 @@ func (s *simplifier) fileReference(to, n *html.Node) {
 	s.mark(to, n, "a")
 }
 
-// image leaves out addresses that mean nothing outside the page, and the
-// copies of an image that sites stack for a blur or a fade. The stock rule keeps both.
+// image leaves out icons of links, addresses that mean nothing outside the page, and
+// the copies of an image that sites stack for a blur or a fade. The stock rule keeps them all.
 func (s *simplifier) image(to, n *html.Node) {
 	src := strings.Trim(attr(n, "src"), space)
-	if src == "" || src == s.lastImage || strings.HasPrefix(src, "blob:") || strings.HasPrefix(src, "data:") {
+	icon := isIcon(n)
+	switch {
+	case src == "", src == s.lastImage:
+		return
+	case icon && (s.beside || slices.Contains(s.marks, "a") && len(s.labels(nil, n.Parent)) > 0):
+		return
+	case strings.HasPrefix(src, "blob:"), strings.HasPrefix(src, "data:"):
+		if !icon {
+			s.tell("img", n)
+		}
 		return
 	}
 	s.lastImage = src

@@ -19,8 +19,11 @@ function hidesItself(element) {
  * @param {Element} element
  */
 function drawnSize(element) {
-  if (!element.matches('svg, img, canvas, iframe')) return '';
+  // A component with no content that takes up room draws it where no script can look.
+  const opaque = element.localName.includes('-') && !childrenOf(element).some((child) => !(child instanceof Comment));
+  if (!opaque && !element.matches('svg, img, canvas, iframe, [role=img]')) return '';
   const { width, height } = element.getBoundingClientRect();
+  if (opaque && Math.min(width, height) < 64) return '';
   const broken = element instanceof HTMLImageElement && !element.naturalWidth;
   return broken || !(width || height) ? '' : `${Math.round(width)} ${Math.round(height)}`;
 }
@@ -133,7 +136,7 @@ function contentOf(layout, exchange, bodies, { withText, finished }) {
     html: layout.document.panel ? '' : outermost(all(card, layout.document.text)).map(htmlOf).join(''),
   }));
   const { research } = layout;
-  const listed = [COMMON_FURNITURE, layout.furniture, layout.not_body, layout.candidates, research.frame, research.own, research.confirm].flatMap(matches);
+  const listed = [COMMON_FURNITURE, layout.furniture, layout.not_body, layout.candidates, layout.failed, research.frame, research.own, research.confirm].flatMap(matches);
   const beside = besides(exchange.answers, bodies, [...exchange.prompt ? [exchange.prompt] : [], ...offered, ...cards, ...listed], copies);
   return { size, parts, documents, beside, html: finished ? turnHtml(exchange, copies) : '' };
 }
