@@ -330,4 +330,44 @@ var mutations = []mutation{
 		"return wasFinished && (", "return false && wasFinished && (",
 		"internal/chrome", "TestUsedSinceEnd",
 	},
+	{
+		"only one conversation may fit", "recovery/history.go",
+		"case found != \"\":", "case false:",
+		"recovery", "TestSearchTakesOnlyTheOneThatFits",
+	},
+	{
+		"an older twin does not fit", "recovery/history.go",
+		"return l.isOfItsTime(at) && ", "return !at.IsZero() && ",
+		"recovery", "TestSearchTakesOnlyTheOneThatFits",
+	},
+	{
+		"two lost twins take nothing", "recovery/history.go",
+		"if l.HasTwin && ", "if false && ",
+		"recovery", "TestSearchTakesOnlyTheOneThatFits",
+	},
+	{
+		"another session's conversation is left out", "recovery/history.go",
+		"return l.Taken(each.URL) || ", "return ",
+		"recovery", "TestSearchTakesOnlyTheOneThatFits",
+	},
+	{
+		"a history that cannot be asked ends nothing", "internal/engine/history.go",
+		"if !errors.Is(err, recovery.ErrNotSingledOut) && ", "if false && ",
+		"internal/e2e", "TestHistoryThatCannotBeAskedEndsNothing",
+	},
+	{
+		"a temporary chat is verified", "provider/temporary.go",
+		"if !shown || (", "if false && (",
+		"internal/e2e", "TestNoTemporaryChatGetsNothingSent",
+	},
+	{
+		"a limit in the page's words", "provider/script/notices.js",
+		"if (LIMIT_WORDS.test(text))", "if (false)",
+		"internal/e2e", "TestOtherTransport",
+	},
+	{
+		"Gemini's unknown phase is no end", "internal/record/gemini.go",
+		"case phase != phaseWriting:", "case false:",
+		"internal/record", "TestGeminiStatus",
+	},
 }
