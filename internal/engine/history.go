@@ -77,18 +77,18 @@ func siteFailure(profile *provider.Profile, task string, err error) error {
 }
 
 // withinRation reads records unless the site has limited them, and tells all processes when it does.
-func (e *Engine) withinRation(ctx context.Context, vendor, account string, read func() error) error {
-	ration := "record/" + vendor + "/" + account
+func (e *Engine) withinRation(ctx context.Context, r *session.Record, read func() error) error {
+	ration := session.RecordRation(r)
 	hold, err := e.store.Hold(ctx, ration)
 	if err != nil {
 		return err
 	}
-	if hold.On(time.Now()) {
+	if hold.Limited(time.Now()) {
 		return &provider.SiteError{Status: http.StatusTooManyRequests, Reason: "its record is rate-limited until " + hold.Until.Format(time.RFC3339)}
 	}
 	err = read()
 	if refusal, bySite := errors.AsType[*provider.SiteError](err); bySite && refusal.Status == http.StatusTooManyRequests {
-		return cmp.Or(e.store.EditHold(ctx, ration, func(hold *session.Hold) { hold.Until = time.Now().Add(refusal.RetryAfter) }), err)
+		return cmp.Or(e.store.EditHold(ctx, ration, func(hold *session.Hold) { hold.Limit(time.Now(), refusal.RetryAfter) }), err)
 	}
 	return err
 }
@@ -133,7 +133,7 @@ func (d *driver) searchHistory(ctx context.Context) error {
 		return err
 	}
 	var found string
-	err = e.withinRation(ctx, r.Vendor, r.Browser.Account, func() error {
+	err = e.withinRation(ctx, r, func() error {
 		return e.askSite(ctx, place, d.profile, lost.From, func(page *provider.Page) (err error) {
 			found, err = lost.Search(ctx, page)
 			return err

@@ -41,6 +41,7 @@ func (e *Engine) adoptThread(ctx context.Context, profile *provider.Profile, req
 		r := e.newAdoption(profile, request, own)
 		r.Parent, r.Title, r.Anchor = result.SessionID, names.Title(prompt.Text), profile.AnchorOf(thread, at)
 		r.SetText(session.PromptText, prompt.Text)
+		common := len(r.Ledger) // What every session starts with, such as an outdated profile.
 		if last {
 			for _, detail := range unread {
 				r.Observe(clock.Wall(), ledger.PartUnread, detail)
@@ -59,10 +60,10 @@ func (e *Engine) adoptThread(ctx context.Context, profile *provider.Profile, req
 			return e.Failure(err)
 		}
 		result = e.drive(ctx, r, creator, session.State.Final, own)
-		if ctx.Err() != nil {
-			break
+		if ctx.Err() != nil && !last {
+			return e.Failure(ledger.Fail(ledger.Interrupted, "interrupted after %d of %d exchanges", at+1, len(thread.Prompts)).Hint("Repeat the command; it sends nothing."))
 		}
-		if result.State != session.Complete || len(result.Warnings) > 0 {
+		if result.State != session.Complete || len(result.Warnings) > common {
 			unread = append(unread, fmt.Sprintf("exchange %d is %s with %d warnings; see session %s", at+1, result.State, len(result.Warnings), r.ID))
 		}
 	}
@@ -73,7 +74,7 @@ func (e *Engine) readThread(ctx context.Context, profile *provider.Profile, conv
 	if err := e.Browsers.Reach(ctx); err != nil {
 		return thread, err
 	}
-	err = e.withinRation(ctx, profile.Name, e.Browsers.Here.Account, func() error {
+	err = e.withinRation(ctx, &session.Record{Vendor: profile.Name, Browser: e.Browsers.Here}, func() error {
 		return e.askSite(ctx, e.Browsers.Own(), profile, profile.HomeOf(conversation), func(page *provider.Page) (err error) {
 			thread, err = page.Thread(ctx, conversation)
 			return err

@@ -78,7 +78,9 @@ func parseGemini(bodies [][]byte, q Query) (Answer, error) {
 	if id == "" {
 		return Answer{}, nil
 	}
-	return readGeminiTurn(byID[id], id)
+	answer, err := readGeminiTurn(byID[id], id)
+	answer.Prompt = prompts[id]
+	return answer, err
 }
 
 // parseSavedGemini reads the newest turn.
