@@ -81,7 +81,7 @@ func (a *app) profileCommand() *cobra.Command {
 	}
 	check.Flags().StringVar(&page, "page", "", "a saved page's HTML `file`, or a saved record's .json")
 	check.Flags().StringVar(&encoding, "encoding", "", "read a page that has no BOM in the encoding of this `name`, as in windows-1252 (default utf-8)")
-	return parent("profile", "Show and check the profiles that describe the sites", show, check)
+	return parent("profile", "Learn, show and check the profiles that describe the sites", a.learnCommand(), show, check)
 }
 
 func outdated(detail string) []string {

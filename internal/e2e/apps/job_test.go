@@ -55,6 +55,7 @@ func TestRealApps(t *testing.T) {
 					c.run(w)
 				})
 			}
+			t.Run("learned", func(t *testing.T) { runLearned(t, running) })
 		})
 	}
 }

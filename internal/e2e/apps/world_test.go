@@ -80,6 +80,10 @@ func (w *world) copyProfile() {
 	profile, err := os.ReadFile(filepath.Join("..", "..", "..", "contrib", "profiles", w.name+".toml"))
 	must(w.t, err)
 	profile = regexp.MustCompile(`(?m)^home = .*$`).ReplaceAllLiteral(profile, []byte(`home = "`+w.url+`"`))
+	w.writeProfile(profile)
+}
+
+func (w *world) writeProfile(profile []byte) {
 	must(w.t, os.Mkdir(filepath.Join(w.home, "profiles"), 0o700))
 	must(w.t, os.WriteFile(filepath.Join(w.home, "profiles", w.name+".toml"), profile, 0o600))
 }
