@@ -241,6 +241,7 @@ func (d *driver) submit(ctx context.Context) error {
 		})
 	}
 	if err != nil {
+		d.noteUnsentDrift(ctx, typed.page, err)
 		d.engine.giveUpTab(ctx, d.claim.Record(), d.profile, typed.page, typed.lease)
 		return d.engine.failUnsent(ctx, d.claim, err)
 	}
@@ -301,7 +302,7 @@ func (d *driver) watch(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	err = d.watcher.Run(ctx, page)
+	err = d.runWatcher(ctx, page)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
