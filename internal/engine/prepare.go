@@ -162,10 +162,12 @@ func (e *Engine) failUnsent(ctx context.Context, c *claim, err error) error {
 	held := !failure.HeldUntil.IsZero()
 	// A job outlasts a hold and an outage.
 	switch {
-	case failure.Code.IsStore(), r.Options.Job && held:
+	case failure.Code.IsStore():
 		return failure
-	case r.Options.Job && failure.Code == ledger.Unreachable && clock.Wall().Sub(r.CreatedAt) < r.Clock.Budget:
-		return errors.Join(failure, c.observe(ctx, ledger.LivenessUnverified, failure.Message))
+	case r.Options.Job && held:
+		return errors.Join(failure, endOutage(ctx, c))
+	case r.Options.Job && isOutage(failure):
+		return e.waitOut(ctx, c, failure)
 	case !held:
 		if err := e.Browsers.Breaker(r.Vendor).Note(ctx, failure); err != nil {
 			return err

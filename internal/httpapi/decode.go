@@ -1,26 +1,28 @@
 package httpapi
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
-	"mime"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
+	"unicode/utf8"
 
-	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/option"
 	"github.com/webai-cli/webai/internal/strictjson"
 	"github.com/webai-cli/webai/internal/textfile"
 	"github.com/webai-cli/webai/ledger"
 )
 
-// bodyTime bounds the arrival of a request's body.
-const bodyTime = 10 * time.Minute
+const (
+	// bodyTime bounds the arrival of a request's body.
+	bodyTime  = 10 * time.Minute
+	maxValues = 200_000
+)
 
 func badRequest(format string, args ...any) error {
 	return ledger.Fail(ledger.Invalid, format, args...).Hint("/openapi.json describes each request. Send files as uploads, and fetch artifacts by their route.")
@@ -40,23 +42,55 @@ func limitRead(w http.ResponseWriter) (lift func()) {
 	return func() { _ = control.SetReadDeadline(time.Time{}) }
 }
 
-// readBody returns a body as the text of a JSON value.
+// readBody returns the small body of a route that takes no prompt, as the text of a JSON value.
 func readBody(w http.ResponseWriter, r *http.Request) (string, error) {
 	defer limitRead(w)()
-	data, err := io.ReadAll(r.Body)
+	data, err := io.ReadAll(io.LimitReader(r.Body, smallBody+1))
 	if err != nil {
 		return "", bodyError(err)
 	}
-	return jsonText(data)
+	if len(data) > smallBody {
+		return "", ledger.Fail(ledger.TooLarge, "this route takes up to %d bytes", smallBody).Hint("/openapi.json describes each request.")
+	}
+	text, err := jsonText(data)
+	return string(text), err
 }
 
-// jsonText takes no data for an empty object.
-func jsonText(data []byte) (string, error) {
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return "", badRequest("the request is not text: %w", err)
+// jsonText takes no data for an empty object. It refuses more values than any request has, since each costs far more decoded than as text.
+func jsonText(data []byte) ([]byte, error) {
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if !utf8.Valid(data) {
+		text, err := textfile.Decode(data)
+		if err != nil {
+			return nil, badRequest("the request is not text: %w", err)
+		}
+		data = []byte(text)
 	}
-	return cmp.Or(strings.TrimSpace(text), "{}"), nil
+	if data = bytes.TrimSpace(data); len(data) == 0 {
+		return []byte("{}"), nil
+	}
+	if countValues(data) > maxValues {
+		return nil, ledger.Fail(ledger.TooLarge, "the request has more than %d JSON values", maxValues).Hint("Send it in parts.")
+	}
+	return data, nil
+}
+
+// countValues is at least the number of values within a JSON text.
+func countValues(text []byte) (count int) {
+	quoted := false
+	for at := 0; at < len(text); at++ {
+		switch text[at] {
+		case '\\':
+			at++
+		case '"':
+			quoted = !quoted
+		case ',', '[', '{':
+			if !quoted {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
@@ -84,66 +118,6 @@ func decodeForm(text string, form option.Form) (option.Values, error) {
 		return values, badRequest("the request is not valid: %w", err)
 	}
 	return values, nil
-}
-
-// readPrompt takes JSON, or the multipart parts request (that JSON), prompt and file.
-func readPrompt(w http.ResponseWriter, r *http.Request) (option.Values, error) {
-	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	if kind != "multipart/form-data" {
-		return readForm(w, r, option.HTTPPrompt)
-	}
-	parts, files, err := readParts(w, r)
-	if err != nil {
-		return option.Values{}, err
-	}
-	text, err := jsonText(parts["request"])
-	if err != nil {
-		return option.Values{}, err
-	}
-	values, err := decodeForm(text, option.HTTPPrompt)
-	if err != nil {
-		return values, err
-	}
-	prompt, err := textfile.Decode(parts["prompt"])
-	if err != nil {
-		return values, badRequest("the prompt is not text: %w", err)
-	}
-	if prompt != "" && values.Request.Prompt != "" {
-		return values, badRequest("the prompt is given twice")
-	}
-	values.Request.Prompt = cmp.Or(prompt, values.Request.Prompt)
-	values.Request.Uploads = append(values.Request.Uploads, files...)
-	return values, nil
-}
-
-func readParts(w http.ResponseWriter, r *http.Request) (parts map[string][]byte, files []contract.Upload, err error) {
-	defer limitRead(w)()
-	reader, err := r.MultipartReader()
-	if err != nil {
-		return nil, nil, bodyError(err)
-	}
-	parts = map[string][]byte{}
-	for {
-		part, err := reader.NextPart()
-		if err == io.EOF { //nolint:errorlint // A form that is cut short gives a wrapped EOF.
-			return parts, files, nil
-		}
-		if err != nil {
-			return nil, nil, bodyError(err)
-		}
-		data, err := io.ReadAll(part)
-		if err != nil {
-			return nil, nil, bodyError(err)
-		}
-		switch name := part.FormName(); {
-		case name == "file" && part.FileName() != "":
-			files = append(files, contract.Upload{Name: part.FileName(), Data: data})
-		case (name == "request" || name == "prompt") && parts[name] == nil:
-			parts[name] = data
-		default:
-			return nil, nil, badRequest("the form's part %q is not expected: it takes one request, one prompt, and any number of file, each with a file name", name)
-		}
-	}
 }
 
 // checkQuery refuses a parameter that the route does not have, which would otherwise be a filter that silently does nothing.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/webai-cli/webai/contract"
@@ -44,6 +45,7 @@ func newMetrics(client *engine.Engine) *metrics {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(m, m.outcomes, m.warnings, m.probes, m.finishLag)
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m.handler = promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError})
 	return m
 }

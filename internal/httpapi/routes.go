@@ -68,7 +68,7 @@ func (s *Server) handler() http.Handler {
 		mux.Handle(path, s.private(noRoute(http.StatusMethodNotAllowed, allowed)))
 	}
 	mux.Handle("/v1/", s.private(noRoute(http.StatusNotFound, nil)))
-	mux.Handle("/mcp", s.private(s.streaming(mcp.Handler(s.client, s.queue))))
+	mux.Handle("/mcp", s.private(s.streaming(s.intake.metered(mcp.Handler(s.client, s.queue)))))
 	mux.Handle("/", dashboard.Handler())
 	return s.logged(s.guard(mux))
 }

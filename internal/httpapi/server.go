@@ -37,6 +37,7 @@ const (
 	headerTime   = 10 * time.Second
 	idleTime     = 2 * time.Minute
 	shutdownTime = 5 * time.Second
+	maxHeader    = 64 << 10
 )
 
 // Config holds the service's settings. docs/service.md describes each.
@@ -58,6 +59,7 @@ type Server struct {
 	client   *engine.Engine
 	queue    *queue.Queue
 	metrics  *metrics
+	intake   *intake
 	listener net.Listener
 	closers  []func() error
 	// draining ends when the service stops, and with it every wait and stream.
@@ -69,7 +71,7 @@ func Open(ctx context.Context, client *engine.Engine, config Config) (*Server, e
 	config.Listen, config.MaxBody, config.MaxQueue = cmp.Or(config.Listen, DefaultListen), cmp.Or(config.MaxBody, DefaultMaxBody), cmp.Or(config.MaxQueue, DefaultMaxQueue)
 	s := &Server{config: config, client: client}
 	s.metrics = newMetrics(client)
-	for _, step := range []func(context.Context) error{s.check, s.listen, s.lock, s.loadToken, s.openQueue} {
+	for _, step := range []func(context.Context) error{s.check, s.listen, s.lock, s.loadToken, s.openIntake, s.openQueue} {
 		if err := step(ctx); err != nil {
 			s.close()
 			return nil, err
@@ -139,6 +141,11 @@ func (s *Server) lock(context.Context) error {
 	return nil
 }
 
+func (s *Server) openIntake(context.Context) (err error) {
+	s.intake, err = newIntake(s.client.Config().Home, s.config.MaxBody, s.client.Node() != "")
+	return err
+}
+
 func (s *Server) openQueue(ctx context.Context) (err error) {
 	if s.config.Artifacts != "" {
 		if s.client.Files.Shared, err = blob.Open(ctx, s.config.Artifacts); err != nil {
@@ -176,7 +183,7 @@ func (s *Server) Run(ctx context.Context) error {
 	parts, ctx := errgroup.WithContext(ctx)
 	s.draining = ctx
 	web := &http.Server{
-		Handler: s.handler(), ReadHeaderTimeout: headerTime, IdleTimeout: idleTime,
+		Handler: s.handler(), ReadHeaderTimeout: headerTime, IdleTimeout: idleTime, MaxHeaderBytes: maxHeader,
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
 	s.config.Log.Info("listening", "url", s.URL(), "vendors", strings.Join(s.config.Vendors, ","), "node", s.client.Node())

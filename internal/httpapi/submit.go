@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/api"
@@ -13,13 +14,17 @@ import (
 	"github.com/webai-cli/webai/ledger"
 )
 
+const (
+	maxSites = 100
+	// maxBatch is above the default --max-queue, since the repeats of a batch take no room in the queue.
+	maxBatch = 10_000
+)
+
 // itemsOf gives one item for each site that a prompt names.
 func itemsOf(prompt option.Values, index int) (items []batch.Item, err error) {
 	request := prompt.Request
-	for _, upload := range request.Uploads {
-		if upload.Name == "" || upload.Data == nil {
-			return nil, badRequest("an upload needs a name and data")
-		}
+	if strings.Count(request.Vendor, ",") >= maxSites {
+		return nil, ledger.Fail(ledger.TooLarge, "a prompt may name up to %d sites", maxSites).Hint("Name fewer.")
 	}
 	if len(prompt.Sources) > 0 {
 		if request, err = withContext(request, prompt.Sources); err != nil {
@@ -38,7 +43,12 @@ func itemsOf(prompt option.Values, index int) (items []batch.Item, err error) {
 }
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
-	prompt, err := readPrompt(w, r)
+	arrival, err := s.intake.receive(w, r)
+	if err != nil {
+		return err
+	}
+	defer arrival.close()
+	prompt, err := arrival.readPrompt()
 	if err != nil {
 		return err
 	}
@@ -63,12 +73,19 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
-	var body api.Batch
-	if err := readJSON(w, r, &body); err != nil {
+	arrival, err := s.intake.receive(w, r)
+	if err != nil {
 		return err
 	}
-	if len(body.Requests) == 0 {
-		return badRequest("the batch has no requests")
+	defer arrival.close()
+	requests, err := arrival.readBatch()
+	if err != nil {
+		return err
+	}
+	limit := max(maxBatch, s.config.MaxQueue)
+	tooMany := ledger.Fail(ledger.TooLarge, "a batch may have up to %d prompts", limit).Hint("Send it in parts.")
+	if len(requests) > limit {
+		return tooMany
 	}
 	blame := func(index int, err error) error {
 		failure := ledger.ErrorOf(err, ledger.Internal).With("index", index)
@@ -76,8 +93,8 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 		return failure
 	}
 	var items []batch.Item
-	for index, text := range body.Requests {
-		prompt, err := decodeForm(string(text), option.HTTPPrompt)
+	for index, text := range requests {
+		prompt, err := arrival.decodePrompt(text, nil)
 		if err != nil {
 			return blame(index, err)
 		}
@@ -86,7 +103,9 @@ func (s *Server) submitBatch(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return blame(index, err)
 		}
-		items = append(items, more...)
+		if items = append(items, more...); len(items) > limit {
+			return tooMany
+		}
 	}
 	return s.submitAll(r.Context(), w, items, blame)
 }

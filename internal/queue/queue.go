@@ -26,6 +26,7 @@ import (
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/engine"
+	"github.com/webai-cli/webai/internal/pglock"
 	"github.com/webai-cli/webai/ledger"
 )
 
@@ -52,7 +53,8 @@ type Queue struct {
 	river  *river.Client[*sql.Tx]
 	fleet  bool
 
-	arriving atomic.Int64 // sessions on their way into the store
+	life     context.Context // of Run, which a session's driver may share beyond its job
+	arriving atomic.Int64    // sessions on their way into the store
 	wake     chan struct{}
 	driving  sync.Map // by session id
 	counted  sync.Map // when each recently ended session was passed to Ended
@@ -66,6 +68,8 @@ func Open(ctx context.Context, client *engine.Engine, config Config) (*Queue, er
 		return nil, err
 	}
 	q := &Queue{Config: config, client: client, db: db, fleet: fleet, wake: make(chan struct{}, 1)}
+	client.Browsers.Unattended = true
+	client.Browsers.Tell = func(message string) { config.Log.Warn(message) }
 	var driver riverdriver.Driver[*sql.Tx] = riversqlite.New(db)
 	if fleet {
 		driver = riverdatabasesql.New(db)
@@ -92,23 +96,19 @@ func Open(ctx context.Context, client *engine.Engine, config Config) (*Queue, er
 func (q *Queue) migrate(ctx context.Context, driver riverdriver.Driver[*sql.Tx], log *slog.Logger) error {
 	ctx, cancel := context.WithTimeout(ctx, migrateTime)
 	defer cancel()
-	if q.fleet {
-		// Nodes may start together, and River's migrator takes no lock.
-		conn, err := q.db.Conn(ctx)
-		if err != nil {
-			return err
-		}
-		defer conn.Close()
-		if _, err := conn.ExecContext(ctx, `SELECT pg_advisory_lock(hashtextextended('webai queue', 0))`); err != nil {
-			return err
-		}
-		defer func() { _, _ = conn.ExecContext(ctx, `SELECT pg_advisory_unlock_all()`) }()
-	}
 	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: log})
-	if err == nil {
-		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	if err != nil {
+		return err
 	}
-	return err
+	up := func() error {
+		_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+		return err
+	}
+	if !q.fleet {
+		return up()
+	}
+	// Nodes may start together, and River's migrator takes no lock.
+	return pglock.Hold(ctx, q.db, "webai queue", up)
 }
 
 // warningsOnly passes on only what River has to complain of.

@@ -26,6 +26,7 @@ const (
 
 // Run works jobs until ctx ends. It then drains: claims are released, and sessions stay open.
 func (q *Queue) Run(ctx context.Context) error {
+	q.life = ctx
 	q.logFailure(ctx, "requeueing", q.requeue(ctx)) // Before any later job can pass them.
 	if err := q.river.Start(context.WithoutCancel(ctx)); err != nil {
 		return ledger.Fail(ledger.StoreWriteFailed, "cannot start the queue: %w", err)
@@ -100,7 +101,7 @@ func (q *Queue) pickUp(ctx context.Context, seen map[string]time.Time) (map[stri
 		}
 		if _, already := q.driving.LoadOrStore(id, true); !already {
 			q.Log.Info("picking up a session", "session", id, "state", result.State, "node", result.Node)
-			q.tasks.Go(func() { q.drive(ctx, id) })
+			q.tasks.Go(func() { q.drive(ctx, id, func() {}) })
 		}
 	}
 	return left, err

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -21,6 +22,10 @@ const (
 	// firstPause spaces the attempts at a session. It doubles up to lastPause once the prompt is out.
 	firstPause = 2 * time.Second
 	lastPause  = 30 * time.Second
+	// outagePause is the longest between two tries at a job during an outage.
+	outagePause = 8 * time.Second
+	// overdueEvery spaces the looks at whether a job has used up its budget.
+	overdueEvery = time.Second
 	// maxReopens keeps a conversation that always leads elsewhere from filling the browser with tabs.
 	maxReopens = 3
 )
@@ -39,25 +44,30 @@ type worker struct {
 // Timeout is none, which also keeps River's rescuer from a long job: the session has its own clocks.
 func (*worker) Timeout(*river.Job[job]) time.Duration { return -1 }
 
-// Work keeps its slot until the session has ended, so a node takes no more jobs than it has tabs.
+// Work keeps its slot until the session has ended or is stuck, so a node takes no more jobs than it has tabs.
 // It ends the job only when the session is no longer queued.
 func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	id := j.Args.SessionID
 	result := w.client.Show(ctx, id)
-	if result.State == session.Queued {
-		waitWhile(ctx, turnTime, func() bool { return w.hasEarlierUnsent(ctx, j.JobRow) })
-	} else if result.Unsent {
+	if result.Unsent && result.State != session.Queued {
 		w.ended(result) // It was stopped while it waited.
 	}
-	for result.State == session.Queued && ctx.Err() == nil {
-		result = w.drive(ctx, id)
+	for wait := firstPause; result.State == session.Queued && w.life.Err() == nil; wait = min(2*wait, outagePause) {
+		waitWhile(ctx, turnTime, func() bool { return w.hasEarlierUnsent(ctx, j.JobRow) })
+		var stuck bool
+		if result, stuck = w.driveUntilStuck(id); stuck {
+			return nil
+		}
 		if result.State != session.Queued || result.Error == nil {
 			continue
 		}
-		pause(ctx, firstPause)
 		// Alone, a node waits out a hold or an outage here, which keeps the order. In a fleet another node may fare better.
 		held := !result.Error.HeldUntil.IsZero()
-		if ctx.Err() == nil && (w.fleet || (!held && result.Error.Code != ledger.Unreachable)) {
+		outage := result.Error.Code == ledger.Unreachable || result.Error.Code == ledger.SiteError
+		if !outage {
+			wait = firstPause
+		}
+		if pause(ctx, wait) && (w.fleet || (!held && !outage)) {
 			return river.JobSnooze(firstPause)
 		}
 	}
@@ -69,6 +79,26 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 		return river.JobSnooze(firstPause)
 	}
 	return nil
+}
+
+// driveUntilStuck is drive, unless the user takes the session's tab or it is still open past its budget.
+// The session is then driven on, but without its job's slot.
+func (q *Queue) driveUntilStuck(id string) (result contract.Result, stuck bool) {
+	done := make(chan contract.Result, 1)
+	moved := make(chan struct{})
+	q.tasks.Go(func() { done <- q.drive(q.life, id, sync.OnceFunc(func() { close(moved) })) })
+	for !stuck {
+		select {
+		case result = <-done:
+			return result, false
+		case <-moved:
+			stuck = true
+		case <-time.After(overdueEvery):
+			stuck = q.client.IsOverdue(q.life, id)
+		}
+	}
+	q.Log.Info("session is stuck, so the next job gets its place", "session", id)
+	return result, true
 }
 
 // hasEarlierUnsent restores the order of jobs that River started together: it reports whether an earlier one has yet to be sent.
@@ -83,7 +113,8 @@ func (q *Queue) hasEarlierUnsent(ctx context.Context, j *rivertype.JobRow) bool 
 }
 
 // drive returns once the session has ended, ctx has, or the prompt could not be sent for now.
-func (q *Queue) drive(ctx context.Context, id string) contract.Result {
+// It calls moved whenever it finds the tab in the user's hands.
+func (q *Queue) drive(ctx context.Context, id string, moved func()) contract.Result {
 	q.driving.Store(id, true)
 	defer q.driving.Delete(id)
 	reopens := 0
@@ -98,6 +129,7 @@ func (q *Queue) drive(ctx context.Context, id string) contract.Result {
 		}
 		if result.Status == contract.StatusTargetMismatch {
 			reopens++
+			moved()
 		}
 		if result.State == "" || result.State == session.Queued || !pause(ctx, wait) {
 			return result

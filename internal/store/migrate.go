@@ -8,7 +8,6 @@ import (
 	"io/fs"
 
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 )
 
 // Format is the version of the stored format: the number of the last
@@ -25,15 +24,12 @@ func checkFormat(version int) error {
 	return nil
 }
 
+// migrate takes no lock; its callers hold one.
 func migrate(ctx context.Context, db *sql.DB, postgres bool) error {
 	dialect, folder := goose.DialectSQLite3, "migrations/sqlite"
 	options := []goose.ProviderOption{goose.WithDisableGlobalRegistry(true), goose.WithTableName("webai_format")}
 	if postgres {
-		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 30))
-		if err != nil {
-			return err
-		}
-		dialect, folder, options = goose.DialectPostgres, "migrations/postgres", append(options, goose.WithSessionLocker(locker))
+		dialect, folder = goose.DialectPostgres, "migrations/postgres"
 	}
 	files, err := fs.Sub(migrations, folder)
 	if err != nil {

@@ -21,7 +21,18 @@ import (
 
 // SQLite returns the store in the file at an absolute path. The file is made on first use.
 func SQLite(path string) *Store {
-	return &Store{name: path, connect: func(ctx context.Context) (*sql.DB, error) { return openSQLite(ctx, path) }}
+	s := &Store{name: path, file: &identity{path: path}}
+	s.connect = func(ctx context.Context) (*sql.DB, error) {
+		db, err := openSQLite(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.file.note(); err != nil {
+			return nil, errors.Join(err, db.Close())
+		}
+		return db, nil
+	}
+	return s
 }
 
 func openSQLite(ctx context.Context, path string) (*sql.DB, error) {

@@ -26,6 +26,8 @@ type Store struct {
 
 	name     string // for messages
 	postgres bool
+	file     *identity // of SQLite
+	pooled   bool      // PostgreSQL is behind a pooler, so each transaction sets its own limit
 	connect  func(ctx context.Context) (*sql.DB, error)
 
 	mu sync.Mutex
@@ -38,11 +40,12 @@ type Store struct {
 func (s *Store) Postgres() bool { return s.postgres }
 
 // DB opens the database, checks its format and migrates it, if that has not been done yet.
+// It fails once its file has been deleted or replaced.
 func (s *Store) DB(ctx context.Context) (*sql.DB, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.db != nil {
-		return s.db, nil
+		return s.db, s.file.check()
 	}
 	ctx, cancel := bounded(ctx)
 	defer cancel()
@@ -103,8 +106,17 @@ func (s *Store) write(ctx context.Context, do func(context.Context, *sql.Tx) err
 		return s.explain(err, ledger.StoreWriteFailed)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err = do(ctx, tx); err == nil {
+	if s.pooled {
+		_, err = tx.ExecContext(ctx, `SET LOCAL `+idleSetting+` = '`+idleLimit+`'`)
+	}
+	if err == nil {
+		err = do(ctx, tx)
+	}
+	if err == nil {
 		err = tx.Commit()
+	}
+	if err == nil {
+		err = s.file.check()
 	}
 	return s.explain(err, ledger.StoreWriteFailed)
 }
