@@ -2,9 +2,9 @@ package contract
 
 import (
 	"cmp"
-	"strings"
-
 	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
@@ -26,6 +26,10 @@ func (r Result) hint(failure ledger.Error) string {
 		hint = "Run the command again."
 	case r.mayBeOnSite() && !r.failedOnSite(failure.Code):
 		hint = r.withoutResend(hint)
+	}
+	if r.Account != "" {
+		// Without it, the user would sign in to another account's Chrome.
+		hint = strings.ReplaceAll(hint, "webai login", "webai login --account "+strconv.Quote(r.Account))
 	}
 	return placeholders.ReplaceAllStringFunc(hint, func(name string) string {
 		if name == "ID" {

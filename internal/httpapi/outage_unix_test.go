@@ -26,8 +26,11 @@ func TestAStoreThatWentTakesNoJob(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			home := t.TempDir()
 			s := startService(t, browserless(t, home), Config{})
+			// Once this job has failed for want of Chrome, the queue has started and is idle.
+			s.call("GET", "/v1/sessions/"+s.submit(`{"prompt":"a","timeout":0.001}`)+"?wait=2m", "")
 			s.expect(s.call("GET", "/healthz", ""), http.StatusOK, "")
 			must(t, harm(filepath.Join(home, "webai.db")))
 			s.expect(s.call("GET", "/healthz", ""), http.StatusServiceUnavailable, "")
