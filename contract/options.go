@@ -56,6 +56,8 @@ type Progress struct {
 	Text string
 	// NoFreeTab says that the prompt waits for another session to end.
 	NoFreeTab bool
+	// Drift is a layout-drifted warning that has just been recorded. The wait goes on, and may be in vain.
+	Drift string
 	// While a file is being downloaded: its name, its bytes so far, and its size or -1.
 	File         string
 	Bytes, Total int64

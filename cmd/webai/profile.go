@@ -72,6 +72,7 @@ func (a *app) profileCommand() *cobra.Command {
 				return nil
 			}
 			reading, err := client.Doctor().ReadPage(ctx, a.vendor, page, encoding)
+			warnings = append(warnings, reading.Warnings...)
 			a.reportValue(struct {
 				contract.PageReading
 				Warnings []string `json:"warnings"`

@@ -78,6 +78,14 @@ func (d *display) update(progress contract.Progress) {
 		d.stream.endLine()
 		fmt.Fprintf(os.Stderr, "webai: session %s waits for a free tab; webai status shows the sessions that hold them\n", progress.SessionID)
 	}
+	if progress.Drift != "" {
+		d.stopStatus()
+		d.stream.endLine()
+		fmt.Fprintln(os.Stderr, "webai:", textfile.Printable(progress.Drift))
+		if !d.streams {
+			d.startStatus()
+		}
+	}
 	if d.streams && progress.Text != "" {
 		d.stopStatus()
 		d.stream.show(progress.SessionID, progress.Text)

@@ -48,7 +48,7 @@ func advise(r *session.Record, v recovery.Verdict) (recommendation string, tab c
 	check := func(status, message, advice string) contract.Check {
 		return contract.Check{Name: "tab", Status: status, Message: message, Advice: advice}
 	}
-	switch resumable := r.WasSent() && (r.Address() != "" || (r.Nameless && v.Valid)) && r.State != session.Cancelled; {
+	switch resumable := r.WasSent() && (!r.Nameless || v.Valid) && r.State != session.Cancelled; {
 	case r.State.Final() && resumable && (r.State != session.Complete || finalizer.Missing(r) > 0):
 		return "resume", check(checkWarn, "the answer or its files may still be fetched", "webai sessions resume "+r.ID)
 	case r.State.Final():

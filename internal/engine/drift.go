@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/clock"
 	"github.com/webai-cli/webai/internal/sites"
 	"github.com/webai-cli/webai/ledger"
@@ -98,5 +99,8 @@ func (d *driver) recordDrift(ctx context.Context, fields []string, saved string)
 		}
 		// A store that fails here also fails the work's next write, which reports it.
 		_ = d.claim.observe(ctx, ledger.LayoutDrifted, detail)
+		if r := d.claim.Record(); d.options.OnProgress != nil && r.State != session.Queued && r.State != session.Saving {
+			d.options.OnProgress(contract.Progress{SessionID: r.ID, State: r.State, Characters: r.Clock.Size, Drift: ledger.Warning(ledger.LayoutDrifted, detail)})
+		}
 	}
 }
