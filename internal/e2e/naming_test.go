@@ -68,10 +68,10 @@ func TestReplyThatStillStreamsNamesTheConversation(t *testing.T) {
 		w.Must(err)
 		w.Must(w.Browser.CloseTab(w.Ctx, open[0].TargetID))
 		reply.Finish("Kept.")
-		if result, _ := query.Result(); named {
-			requireAnswer(t, result, "Kept.")
-		} else {
-			requireFailure(t, result, ledger.CommitUnverified, session.Unconfirmed)
+		result, _ := query.Result()
+		requireAnswer(t, result, "Kept.")
+		if carriesWarning(result, ledger.FoundInHistory) == named {
+			t.Errorf("named %v: the warnings are %q", named, result.Warnings)
 		}
 	}
 }
