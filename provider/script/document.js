@@ -29,7 +29,7 @@ async function scrollEditor(editor, selector, distance) {
     box.scrollTop += distance;
     if (box.scrollTop !== from) break;
   }
-  return Boolean(await until(() => tops() !== before, 400, 50, 0));
+  return Boolean(await until(() => tops() !== before, 2000, 50, 0));
 }
 
 /**
@@ -48,7 +48,7 @@ async function scrollThrough(editor, selector) {
   const full = () => gapless() && (tops().at(-1) ?? 0) + 2 * step > height;
   const [deadline, page] = [performance.now() + SCROLL_TIME, Math.max(step, (lines.size - 2) * step)];
   let moved = false;
-  for (const distance of [-page, page]) {
+  for (const distance of tops()[0] < step ? [page] : [-page, page]) {
     while (!full() && performance.now() < deadline && await scrollEditor(editor, selector, distance)) {
       moved = true;
       drawnLines(editor, selector).forEach(([top, text]) => lines.set(top, text));
