@@ -26,3 +26,16 @@ func TestOnlyOrganizationsThatChatAreTried(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAWorkingPatternIsChecked(t *testing.T) {
+	for pattern, valid := range map[string]bool{"web.[a-z]*": true, "web.[a-z*": false} {
+		profile, err := Load(t.TempDir(), "claude")
+		if err != nil {
+			t.Fatal(err)
+		}
+		profile.API.Working = []string{pattern}
+		if field, err := profile.check(); (err == nil) != valid || (!valid && field != "api.working") {
+			t.Errorf("%q: %s: %v", pattern, field, err)
+		}
+	}
+}

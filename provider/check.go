@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -129,6 +130,10 @@ func checkRule(rule, value string) error {
 	case "duration":
 		if d, err := time.ParseDuration(value); err != nil || d <= 0 {
 			return fmt.Errorf("%q is not a duration such as \"90m\" or \"2h\"", value)
+		}
+	case "glob":
+		if _, err := path.Match(value, ""); err != nil {
+			return fmt.Errorf("%q is not a name, or a pattern such as \"web.*\"", value)
 		}
 	case "format":
 		if !slices.Contains(record.Formats(), value) {

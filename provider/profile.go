@@ -95,7 +95,7 @@ type API struct {
 	// Older is the route of a paged record's previous page, with {cursor}.
 	Older string `toml:"older,omitempty" json:"older,omitempty"`
 	// Working has patterns for the names of the record's blocks, tools, cards and marks that are no part of an answer.
-	Working       []string      `toml:"working,omitempty" json:"working,omitempty"`
+	Working       []string      `toml:"working,omitempty" json:"working,omitempty" check:"glob"`
 	Workspace     Workspace     `toml:"workspace,omitempty" json:"workspace,omitzero"`
 	Organizations Organizations `toml:"organizations,omitempty" json:"organizations,omitzero"`
 }

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/webai-cli/webai"
@@ -21,7 +22,9 @@ func (c *scene) adopt(reply *fixtures.Reply) webai.Result {
 func (c *scene) fromRecord(result webai.Result, warnings ...string) {
 	c.t.Helper()
 	c.must(result.Err())
-	if result.Evidence.Source != "record" || !slices.Equal(result.Warnings, warnings) {
+	// A page that is adopted may be looked at before it has filled in.
+	told := slices.DeleteFunc(slices.Clone(result.Warnings), func(warning string) bool { return strings.HasPrefix(warning, string(ledger.ReadUnverified)) })
+	if result.Evidence.Source != "record" || !slices.Equal(told, warnings) {
 		c.t.Fatalf("it is from the %s and warns %q, want the record and %q", result.Evidence.Source, result.Warnings, warnings)
 	}
 }

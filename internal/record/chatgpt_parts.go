@@ -68,6 +68,8 @@ func (a *Answer) readBeside(messages []*gptMessage) {
 		case m.Metadata.Hidden:
 		case m.Author.Role != "assistant" && m.Author.Role != "tool" && m.Author.Role != "user":
 			a.tell("message by " + m.Author.Role)
+		case m.Author.Role == "assistant" && m.isText() && !m.isSpeech():
+			a.tell(m.workChannel())
 		default:
 			a.tell(m.strangeParts()...)
 			a.readAttachments(m)
@@ -141,4 +143,12 @@ func (a *Answer) offerStored(file File) {
 	if file.ID == "" || (!isFile && !isImage) {
 		a.Files = append(a.Files, file)
 	}
+}
+
+// workChannel names a text of the model's that is not for the answer. A preamble need not have a channel.
+func (m *gptMessage) workChannel() string {
+	if m.Channel == "analysis" {
+		return m.Channel
+	}
+	return "commentary"
 }

@@ -102,6 +102,7 @@ func TestChatGPTParts(t *testing.T) {
 		"an app's widget":     {turn{result("web.run", object{"chatgpt_sdk": object{"html_asset_pointer": "x"}}), done}, reading{Text: "A", Unread: []string{"widget of web.run"}}},
 		"a tool that draws":   {turn{call("t2.x", 1), picture("", "", "tool", "t2.x", "f"), done}, reading{Text: "A", Images: []Image{{ID: "f", Size: 7}}}},
 		"only an unread part": {turn{message("", "", "", "content", object{"content_type": "deck"})}, reading{PageText: true, Unread: []string{"deck"}}},
+		"another channel":     {turn{message("", "", "N", "channel", "analysis"), done}, reading{Text: "A", Unread: []string{"analysis"}}},
 		"a progress note":     {turn{note(long), call("python", 1), done}, reading{Text: "A"}},
 		"more than a note":    {turn{note(long + "."), call("python", 1), done}, reading{Text: long + ".\n\nA"}},
 		"a note with a file":  {turn{note("[f](sandbox:/f)"), done}, reading{Text: "[f](sandbox:/f)\n\nA", Files: []string{"f @/f"}}},
