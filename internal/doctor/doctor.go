@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/catalog"
@@ -64,7 +66,7 @@ func (d *Doctor) Diagnose(ctx context.Context, options contract.DoctorOptions) (
 	if err := d.Store.Check(ctx); err != nil {
 		checks = append(checks, failedCheck("store", err, ""))
 	} else {
-		checks = append(checks, contract.Check{Name: "store", Status: checkOK, Message: fmt.Sprintf("sound, format %d", store.Format)}, d.checkLeases(ctx), d.checkSessions(ctx))
+		checks = append(checks, contract.Check{Name: "store", Status: checkOK, Message: fmt.Sprintf("sound, format %d", store.Format)}, d.checkLeases(ctx), d.checkSessions(ctx, browser))
 	}
 	if !options.SkipSites {
 		checks = append(checks, d.checkSites(ctx, vendors, browser, options)...)
@@ -146,16 +148,25 @@ func (d *Doctor) checkLeases(ctx context.Context) contract.Check {
 	return contract.Check{Name: "leases", Status: checkOK, Message: fmt.Sprintf("%d leases", len(leases))}
 }
 
-func (d *Doctor) checkSessions(ctx context.Context) contract.Check {
+func (d *Doctor) checkSessions(ctx context.Context, browser contract.Check) contract.Check {
 	open, err := d.Store.List(ctx, store.Filter{States: session.OpenStates()})
 	if err != nil {
 		return failedCheck("sessions", err, "")
 	}
 	var stuck []string
+	waiting := 0
 	for _, r := range open {
+		// A job has no browser until it is taken, and in a fleet another node may take it.
+		if r.Browser.Key() == d.Browsers.Here.Key() || (r.Browser.Key() == "" && d.Browsers.Here.Node == "") {
+			waiting++
+		}
 		if why := d.stuck(r); why != "" {
 			stuck = append(stuck, r.ID+" "+why)
 		}
+	}
+	if waiting > 0 && browser.Status != checkOK {
+		outage := english.Plural(waiting, "open session waits", "open sessions wait") + " for Chrome, which does not answer"
+		return contract.Check{Name: "sessions", Status: checkWarn, Message: strings.Join(append([]string{outage}, stuck...), "; "), Advice: browser.Advice}
 	}
 	if len(stuck) > 0 {
 		return contract.Check{Name: "sessions", Status: checkWarn, Message: strings.Join(stuck, "; "), Advice: "webai reconcile"}
