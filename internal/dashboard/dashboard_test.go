@@ -3,16 +3,12 @@ package dashboard_test
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 
-	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/fixtures"
 	"github.com/webai-cli/webai/internal/dashboard"
@@ -35,20 +31,10 @@ func TestHandler(t *testing.T) {
 
 // TestDashboard is one visit, so its steps build on each other.
 func TestDashboard(t *testing.T) {
+	t.Parallel()
 	w := testworld.New(t)
 	u, client := newUser(t, w), w.Engine()
-	// open sends a prompt that the service then drives, and shows its session.
-	open := func(t *testing.T, request contract.Request) (contract.Result, *fixtures.Reply) {
-		sent, reply := w.Send(client, request, contract.Options{})
-		u.until(t, `fetch("v1/sessions/%s/poll", {method: "POST", headers: {Authorization: "Bearer %s"}, body: "{}"})`, sent.SessionID, token)
-		u.goes(t, "#/sessions/"+sent.SessionID)
-		return sent, reply
-	}
-	step := func(name string, run func(*testing.T)) {
-		if !t.Run(name, run) {
-			t.FailNow()
-		}
-	}
+	step := steps(t)
 
 	step("signing in and out", func(t *testing.T) {
 		w.Must(u.tab.Navigate(w.Ctx, u.url))
@@ -66,7 +52,7 @@ func TestDashboard(t *testing.T) {
 
 	const drawing = `<svg xmlns="http://www.w3.org/2000/svg"><script>window.ran = 1</script></svg>`
 	step("a session is followed live, and HTML stays text", func(t *testing.T) {
-		_, reply := open(t, contract.Request{Prompt: "Draw " + markup, Label: markup + strings.Repeat("x", 200)})
+		_, reply := u.open(t, client, contract.Request{Prompt: "Draw " + markup, Label: markup + strings.Repeat("x", 200)})
 		u.sees(t, "#detail h2", "Waiting for the answer")
 		u.sees(t, ".timeline", "Sent")
 		reply.Image(fixtures.PNG(48))
@@ -85,22 +71,11 @@ func TestDashboard(t *testing.T) {
 	})
 
 	step("a file is downloaded, never shown", func(t *testing.T) {
-		folder, done := t.TempDir(), make(chan struct{}, 8)
-		defer cdp.On(u.tab, browser.DownloadProgress, func(e browser.EventDownloadProgress) {
-			if e.State == "completed" {
-				done <- struct{}{}
-			}
-		})()
-		command(u, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder, EventsEnabled: new(true)})
 		u.until(t, `(window.make = URL.createObjectURL, URL.createObjectURL = (blob) => (window.blobType = blob.type, make(blob)))`)
-		u.presses(t, `[aria-label="Download drawing.svg"]`, "")
-		select {
-		case <-done:
-		case <-time.After(patience):
-			t.Fatal("nothing was downloaded")
-		}
-		if saved, err := os.ReadFile(filepath.Join(folder, "drawing.svg")); string(saved) != drawing {
-			t.Errorf("saved %q (%v)", saved, err)
+		for _, way := range []string{`[aria-label="Download drawing.svg"]`, `.answer a[data-file="drawing.svg"]`} {
+			if saved := u.downloads(t, way, "", "drawing.svg"); saved != drawing {
+				t.Errorf("%s saved %q", way, saved)
+			}
 		}
 		u.until(t, `blobType === "application/octet-stream"`)
 	})
@@ -115,9 +90,9 @@ func TestDashboard(t *testing.T) {
 	})
 
 	step("extend, tabs and stop", func(t *testing.T) {
-		sent, reply := open(t, contract.Request{Prompt: "Go on for ever"})
+		sent, reply := u.open(t, client, contract.Request{Prompt: "Go on for ever"})
 		u.presses(t, "button", "Extend")
-		u.sees(t, ".timeline", "Extended")
+		u.sees(t, ".timeline", "By 30 min.")
 		u.presses(t, "nav a", "Tabs")
 		u.until(t, `%s.textContent.includes("Alive")`, visible(".leases tr", sent.SessionID))
 		u.presses(t, ".leases a", sent.SessionID)
@@ -130,32 +105,33 @@ func TestDashboard(t *testing.T) {
 		u.presses(t, "#detail button", "Stop")
 		u.presses(t, "dialog button", "Stop")
 		u.sees(t, "#detail .badge", "Cancelled")
-		select {
-		case <-reply.Stopped():
-		case <-time.After(patience):
-			t.Error("the site's Stop was not pressed")
-		}
+		awaits(t, reply.Stopped(), "the site's Stop was not pressed")
 	})
 
 	step("resume", func(t *testing.T) {
 		w.Site.Set(func(o *fixtures.Options) { o.RecordStatus = http.StatusInternalServerError })
-		_, reply := open(t, contract.Request{Prompt: "Be late", IdleTimeout: 300 * time.Millisecond})
-		u.sees(t, ".notice", "deadline_timeout")
+		_, reply := u.open(t, client, contract.Request{Prompt: "Be late", IdleTimeout: 300 * time.Millisecond})
+		u.sees(t, ".notice", "The answer may still come")
 		reply.Finish("At last.")
 		u.presses(t, "button", "Resume")
 		u.sees(t, ".answer", "At last.")
-		u.sees(t, ".observations", "record-unavailable")
+		u.sees(t, ".timeline", "taken from the page")
+		u.until(t, `!%s`, visible(".timeline", "record-unavailable"))
+		u.presses(t, "summary", "Codes")
+		u.sees(t, ".codes", "record-unavailable")
 		u.sees(t, "dt", "Resumes")
 	})
 
 	step("search, and the arrow keys", func(t *testing.T) {
 		u.types(t, "#search", "nowhere")
 		u.sees(t, "h2", "Nothing matches")
-		u.types(t, "#search", "BE LATE")
+		u.types(t, "#search", "LATE BE")
 		u.until(t, `document.querySelectorAll("#rows a").length === 2`)
 		u.presses(t, "#rows a", "Complete")
 		u.key("ArrowDown", 40, "")
 		u.until(t, `document.activeElement === %s`, visible("#rows a", "Unconfirmed"))
+		u.until(t, `(window.old = true, location.reload(), true)`)
+		u.until(t, `!window.old && location.search === "?search=LATE+BE" && search.value === "LATE BE" && document.querySelectorAll("#rows a").length === 2`)
 		u.goes(t, "#/sessions/7ZZZZZ")
 		u.sees(t, "h2", "No such session")
 	})
@@ -173,9 +149,13 @@ func TestDashboard(t *testing.T) {
 
 	step("the page outlasts the service", func(t *testing.T) {
 		kill(u.service)
-		u.presses(t, "nav a", "Sessions")
+		u.presses(t, "nav a", "Ask")
 		u.sees(t, "#trouble", "cannot be reached")
+		u.types(t, "textarea", "Into the void")
+		u.presses(t, "button", "Send")
+		u.sees(t, ".complaint", "safe to press Send again")
 		u.serve(t, strings.TrimPrefix(u.url, "http://"))
 		u.until(t, `document.dispatchEvent(new Event("visibilitychange")) && !%s`, visible("#trouble", ""))
+		u.until(t, `!%s && document.querySelector("textarea").value === "Into the void"`, visible(".complaint", ""))
 	})
 }

@@ -6,17 +6,22 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/webai-cli/webai/cdp"
+	"github.com/webai-cli/webai/contract"
+	"github.com/webai-cli/webai/fixtures"
+	"github.com/webai-cli/webai/internal/engine"
 	"github.com/webai-cli/webai/internal/testworld"
 )
 
@@ -45,13 +50,20 @@ func newUser(t *testing.T, w *testworld.World) *user {
 	w.Env = append(w.Env, "WEBAI_TOKEN="+token)
 	u := &user{w: w}
 	u.serve(t, "127.0.0.1:0")
+	u.openTab(t)
+	return u
+}
+
+// openTab gives the user a further tab, which is theirs from then on.
+func (u *user) openTab(t *testing.T) {
+	w := u.w
 	endpoint, err := cdp.ParseEndpoint(w.Browser.Addr())
 	w.Must(err)
-	browser := cdp.NewBrowser(endpoint)
-	t.Cleanup(browser.Close)
-	id, err := browser.Show(w.Ctx, "about:blank")
+	chrome := cdp.NewBrowser(endpoint)
+	t.Cleanup(chrome.Close)
+	id, err := chrome.Show(w.Ctx, "about:blank")
 	w.Must(err)
-	u.tab, err = browser.Attach(w.Ctx, id)
+	u.tab, err = chrome.Attach(w.Ctx, id)
 	w.Must(err)
 	w.Must(u.tab.Wake(w.Ctx))
 
@@ -75,7 +87,60 @@ func newUser(t *testing.T, w *testworld.World) *user {
 			t.Errorf("the page reported:\n%s", strings.Join(u.faults, "\n"))
 		}
 	})
-	return u
+}
+
+// signIn opens the dashboard at an address within it.
+func (u *user) signIn(t *testing.T, hash string) {
+	t.Helper()
+	u.w.Must(u.tab.Navigate(u.w.Ctx, u.url+"/#token="+token))
+	u.sees(t, "nav a", "Sessions")
+	u.goes(t, hash)
+}
+
+// open sends a prompt that the service then drives, and shows its session.
+func (u *user) open(t *testing.T, client *engine.Engine, request contract.Request) (contract.Result, *fixtures.Reply) {
+	t.Helper()
+	sent, reply := u.w.Send(client, request, contract.Options{})
+	u.w.Must(client.HandOff(u.w.Ctx, sent.SessionID, contract.Options{}).Err())
+	u.goes(t, "#/sessions/"+sent.SessionID)
+	return sent, reply
+}
+
+// downloads presses something, and returns the file of that name that this saves.
+func (u *user) downloads(t *testing.T, selector, text, name string) string {
+	t.Helper()
+	folder, done := t.TempDir(), make(chan struct{}, 8)
+	defer cdp.On(u.tab, browser.DownloadProgress, func(e browser.EventDownloadProgress) {
+		if e.State == "completed" {
+			done <- struct{}{}
+		}
+	})()
+	command(u, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder, EventsEnabled: new(true)})
+	u.presses(t, selector, text)
+	awaits(t, done, "nothing was downloaded")
+	saved, err := os.ReadFile(filepath.Join(folder, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(saved)
+}
+
+func awaits(t *testing.T, event <-chan struct{}, otherwise string) {
+	t.Helper()
+	select {
+	case <-event:
+	case <-time.After(patience):
+		t.Fatal(otherwise)
+	}
+}
+
+// steps returns a way to run the steps of one visit, which build on each other.
+func steps(t *testing.T) func(string, func(*testing.T)) {
+	return func(name string, run func(*testing.T)) {
+		if !t.Run(name, run) {
+			t.FailNow()
+		}
+	}
 }
 
 func (u *user) serve(t *testing.T, address string) {

@@ -14,29 +14,43 @@ export const service = new EventTarget();
 
 /** A failure in words for the user. Its status is 0 if the service did not answer. */
 export class Problem extends Error {
-  /** @param {string} message @param {number} status */
-  constructor(message, status) {
+  /** @param {string} message @param {number} status @param {Api.Failure} [failure] */
+  constructor(message, status, failure) {
     super(message);
     this.status = status;
+    this.failure = failure;
   }
 }
 
 /** @param {string} id @param {string} [rest] */
 export const sessionPath = (id, rest = '') => `sessions/${encodeURIComponent(id)}${rest}`;
 
-/** @param {string} path under /v1 @param {RequestInit} [init] */
-export async function request(path, init = {}) {
+/** How long a request may take, in seconds. Stop waits for Chrome, and a file may be large. */
+export const limits = { read: 10, act: 60, transfer: 600 };
+
+/**
+ * Makes a request and reads its reply, within a time limit. None stays open, for all of a browser's tabs share six connections.
+ * @template T
+ * @param {string} path under /v1 @param {RequestInit} init @param {number} limit @param {(response: Response) => Promise<T>} read
+ */
+async function request(path, init, limit, read) {
   const used = token.get() ?? '';
   // fetch throws on a header that is not Latin-1, which would read as the service being down.
   const headers = { ...init.headers, Authorization: `Bearer ${/^[ -~]*$/.test(used) ? used : ''}` };
-  const response = await fetch(`v1/${path}`, { ...init, headers, cache: 'no-store' }).catch((error) => {
-    throw error.name === 'AbortError' ? error : new Problem('The service cannot be reached.', 0);
-  });
-  if (response.ok) return response;
+  const late = AbortSignal.timeout(limit * 1000);
+  const signal = init.signal ? AbortSignal.any([init.signal, late]) : late;
+  let response;
+  try {
+    response = await fetch(`v1/${path}`, { ...init, headers, signal, cache: 'no-store' });
+    if (response.ok) return await read(response);
+  } catch (error) {
+    if (init.signal?.aborted) throw error;
+    throw new Problem(late.aborted ? `The service did not answer within ${limit} seconds.` : 'The service cannot be reached.', 0);
+  }
   if (response.status === 401 && used === token.get()) service.dispatchEvent(new Event('refused'));
   /** @type {Api.Failure | undefined} */
   const failure = (await response.json().catch(() => ({}))).error;
-  throw new Problem(failure ? explain(failure) : `The service answered ${response.status}.`, response.status);
+  throw new Problem(failure ? explain(failure) : `The service answered ${response.status}.`, response.status, failure);
 }
 
 /** @param {Api.Failure} failure */
@@ -46,23 +60,36 @@ export const explain = (failure) => `${sentence(failure.message)} ${failure.retr
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? '' : '.');
 
 /** @param {string} path @param {AbortSignal} signal @returns {Promise<any>} */
-export const get = async (path, signal) => (await request(path, { signal })).json();
+export const get = (path, signal, limit = limits.read) => request(path, { signal }, limit, (response) => response.json());
+
+/** @param {string} path @param {AbortSignal} [signal] */
+export const getBlob = (path, signal) => request(path, { signal }, limits.transfer, (response) => response.blob());
 
 /** @param {string} path @param {object} body @returns {Promise<Api.Session>} */
-export async function post(path, body) {
-  return (await request(path, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) })).json();
+export function post(path, body) {
+  const init = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) };
+  return request(path, init, limits.act, (response) => response.json());
 }
 
 /**
- * Yields a session's events as they arrive, from its first. EventSource cannot send the token.
- * @param {string} id @param {AbortSignal} signal @returns {AsyncGenerator<Api.Event[]>}
+ * Queues a prompt, and returns its session on each site. A repeat with the same key sends nothing.
+ * @param {object} fields @param {File[]} files @param {string} key @returns {Promise<Api.Session[]>}
  */
-export async function* events(id, signal) {
-  const { body } = await request(sessionPath(id, '/events'), { signal });
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = '', chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const lines = (rest + chunk.value).split('\n');
-    rest = lines.pop() ?? '';
-    yield lines.filter((line) => line.startsWith('data:')).map((line) => JSON.parse(line.slice(5))).filter((event) => event.seq);
-  }
+export async function submit(fields, files, key) {
+  const body = new FormData();
+  body.append('request', JSON.stringify(fields));
+  for (const file of files) body.append('file', file);
+  const init = { method: 'POST', headers: { 'Idempotency-Key': key }, body };
+  const reply = await request('sessions', init, files.length > 0 ? limits.transfer : limits.act, (response) => response.json());
+  return reply.results ?? [reply];
+}
+
+/**
+ * Returns a session's events after the given number.
+ * @param {string} id @param {number} after @param {AbortSignal} signal @returns {Promise<Api.Event[]>}
+ */
+export async function events(id, after, signal) {
+  const init = { signal, headers: { 'Last-Event-ID': String(after) } };
+  const text = await request(sessionPath(id, '/events?follow=false'), init, limits.read, (response) => response.text());
+  return text.split('\n').filter((line) => line.startsWith('data:')).map((line) => JSON.parse(line.slice(5))).filter((event) => event.seq);
 }

@@ -1,112 +1,131 @@
-// One session: how it stands, its answer and files, and its timeline.
-import { actions } from './actions.js';
+// A session in its conversation, with the answers beside it, and its timeline.
 import { events, get, Problem, sentence, sessionPath } from './api.js';
-import { announce, byId, draw, empty, h } from './dom.js';
-import { filesOf } from './files.js';
-import { keepFresh } from './live.js';
-import { observations, timeline } from './timeline.js';
-import { counted, moment, remedy, sessionLink, siteName, span, stateBadge, states, time } from './words.js';
+import { followUpForm } from './ask.js';
+import { arrange, byId, draw, empty, h, onPress } from './dom.js';
+import { download } from './files.js';
+import { Complaint, keepFresh } from './live.js';
+import { codesOf, timeline } from './timeline.js';
+import { Turn } from './turn.js';
+import { counted, moment, sessionLink, siteName, span, time } from './words.js';
 
-// The page's one piece of markup from outside is an answer, which the service has made safe.
-const rendered = globalThis.trustedTypes?.createPolicy('answer', { createHTML: (html) => html });
-
-/** @param {string} id @param {AbortSignal} signal */
-export function showDetail(id, signal) {
+/** @param {string} name of a session: its id or the start of that, its label, or "last" @param {AbortSignal} signal */
+export function showDetail(name, signal) {
   const pane = byId('detail');
-  if (!id) return pane.replaceChildren(empty('Choose a session', 'Its answer, files and timeline show here, and follow it live.'));
   const back = h('a', { class: 'back', href: '#/sessions' }, '‹ All sessions');
-  pane.replaceChildren(back, h('p', { class: 'empty' }, 'Loading…'));
+  const message = h('div', { class: 'message', role: 'status' }, h('p', { class: 'empty' }, 'Loading…'));
+  pane.replaceChildren(back, message);
   pane.scrollTop = 0;
 
-  const [heading, buttons, refusal] = [h('div'), h('div', { class: 'actions' }), h('div', { role: 'alert' })];
-  const [notice, answer, files, facts, steps, noted] = [h('div'), h('div'), h('section'), h('section'), h('section'), h('section')];
-  const body = h('article', {}, h('header', {}, heading, buttons), refusal,
-    h('div', { class: 'columns' }, h('div', {}, notice, answer, files), h('div', { class: 'side' }, steps, noted, facts)));
-  /** @type {Map<number, Api.Event>} */
-  const seen = new Map();
-  /** @type {string | undefined} */
-  let html;
-  let state = '';
-  let over = false;
-  let following = false;
-
-  // A stream that breaks, or ends before its session, is opened again by a later refresh.
-  const follow = async (/** @type {boolean} */ ended) => {
-    following = true;
+  /** @type {Conversation | undefined} */
+  let conversation;
+  const hurry = keepFresh(signal, () => (conversation?.isOpen() ? 500 : 4000), async () => {
     try {
-      for await (const arrived of events(id, signal)) {
-        const known = seen.size;
-        for (const event of arrived) seen.set(event.seq, event);
-        draw(steps, seen.size, () => timeline([...seen.values()]));
-        if (seen.size > known) hurry();
+      conversation ??= new Conversation((await get(sessionPath(name), signal)).sessionId, () => hurry(), signal);
+      await conversation.refresh();
+    } catch (error) {
+      if (signal.aborted || !(error instanceof Problem)) throw error;
+      const refused = error.status >= 400 && error.status < 500;
+      if (refused || !conversation?.element.isConnected) {
+        draw(message, error.message, () => [whyNot(error)]);
+        arrange(pane, [back, message]);
       }
-      following = ended;
-    } catch {
-      following = false;
+      if (refused) return;
+      throw error;
     }
-  };
-
-  const hurry = keepFresh(signal, () => (over ? 15_000 : 3000), async () => {
-    /** @type {Api.Session | undefined} */
-    const session = await get(sessionPath(id), signal).catch((error) => {
-      if (!(error instanceof Problem) || ![400, 404].includes(error.status)) throw error;
-      if (!pane.querySelector('.empty h2')) pane.replaceChildren(back, empty('No such session', 'It may have been deleted, or the link cut short.'));
-    });
-    if (!session) return;
-    if (session.answerText) html ??= (await get(sessionPath(id, '/rendered'), signal)).html;
-    if (signal.aborted) return;
-    if (!body.isConnected) pane.replaceChildren(back, body);
-    over = Boolean(session.endedAt);
-    if (!following) follow(over);
-    if (state && state !== session.state) announce(`The session is now ${states.get(session.state)?.[0] ?? session.state}.`);
-    state = session.state;
-
-    const focused = buttons.contains(document.activeElement);
-    draw(heading, [state, session.model, session.url], () => headingOf(session));
-    draw(buttons, [state, session.successor], () => actions(session, refusal, hurry));
-    if (focused && !buttons.contains(document.activeElement)) pane.focus({ preventScroll: true });
-    draw(notice, [session.error, session.successor], () => [noticeOf(session)]);
-    draw(answer, [html !== undefined, html === undefined && [state, session.characters, session.partialText]], () => [answerOf(session, html)]);
-    draw(files, session.artifacts, () => filesOf(session, signal));
-    draw(noted, session.observations, () => observations(session.observations ?? []));
-    draw(facts, [state, session.deadline, session.successor], () => factsOf(session));
+    if (signal.aborted || conversation.element.isConnected) return;
+    arrange(pane, [back, conversation.element]);
+    conversation.reveal();
   });
 }
 
-/** @param {Api.Session} session */
-function headingOf({ sessionId, title, state, vendor, model, label, url }) {
-  return [
-    h('h2', { dir: 'auto' }, title || sessionId),
-    h('p', { class: 'line' },
-      stateBadge(state),
-      h('span', {}, siteName(vendor), model && ` · ${model}`),
-      label && h('bdi', { class: 'label' }, label),
-      url?.startsWith('https://') && h('a', { href: url, target: '_blank', rel: 'noopener noreferrer' }, 'Open the conversation')),
-  ];
+/** @param {Problem} problem */
+function whyNot({ status, message, failure }) {
+  if (status === 404) return empty('No such session', 'It may have been deleted, or the link mistyped.');
+  if (failure?.errorCode !== 'session.target-ambiguous') return empty('The session cannot be shown', message);
+  return empty('Several sessions fit', `${sentence(failure.message)} Give more of the id, or choose from `, h('a', { href: '#/sessions' }, 'the list'), '.');
 }
 
-/** @param {Api.Session} session */
-function noticeOf({ error, state, successor }) {
-  if (!error || state === 'cancelled') return null;
-  return h('div', { class: `notice ${state === 'failed' ? 'bad' : 'warn'}` },
-    h('strong', {}, sentence(error.message)),
-    successor ? h('p', {}, 'It was resumed in ', h('a', { href: sessionLink(successor) }, 'a later session'), '.') : h('p', {}, ...remedy(error.retryHint)),
-    h('code', {}, error.errorCode));
-}
+class Conversation {
+  #heading = h('div');
+  #complaint = new Complaint();
+  #export = h('button', {}, 'Export the thread');
+  #thread = h('div', { class: 'thread' });
+  #beside = h('div', { class: 'beside' });
+  #steps = h('section');
+  #facts = h('section');
+  #codes = h('ul', { class: 'codes' });
+  #technical = h('details', {}, h('summary', {}, 'Codes, for a bug report'), this.#codes);
+  element = h('article', {}, h('header', {}, this.#heading, this.#export), this.#complaint.element,
+    h('div', { class: 'columns' }, this.#thread, h('div', { class: 'side' }, this.#steps, this.#facts, this.#technical)));
 
-/** @param {Api.Session} session @param {string | undefined} html */
-function answerOf({ state, partialText, characters, endedAt, answerText, unsent }, html) {
-  if (html !== undefined) {
-    const answer = h('div', { class: 'answer card', dir: 'auto' });
-    answer.innerHTML = rendered?.createHTML(html) ?? html;
-    return answer;
+  /** @type {Map<string, Turn>} */
+  #turns = new Map();
+  /** @type {Api.Event[]} */
+  #events = [];
+
+  /** @param {string} id of the chosen session @param {() => void} changed @param {AbortSignal} signal */
+  constructor(id, changed, signal) {
+    this.id = id;
+    this.changed = changed;
+    this.signal = signal;
   }
-  if (partialText) return h('section', {}, h('h3', {}, 'Unfinished text'), h('div', { class: 'partial card', dir: 'auto' }, partialText));
-  if (answerText === '') return null;
-  const card = (/** @type {string} */ title, /** @type {string} */ text) => h('div', { class: 'card' }, empty(title, text));
-  if (endedAt) return card('No answer', unsent ? 'The prompt never went out.' : 'The session ended before the site had written one.');
-  if (state === 'queued') return card('Waiting for its turn', 'The prompt has not gone out yet.');
-  return card('Waiting for the answer', `${characters ? `${counted(characters, 'character')} so far. ` : ''}It shows here once it is whole.`);
+
+  isOpen() {
+    return [...this.#turns.values()].some(({ session }) => !session.endedAt);
+  }
+
+  /** Scrolls to the chosen turn, unless it is the first. */
+  reveal() {
+    const prompt = this.#turns.get(this.id)?.prompt;
+    if (prompt?.previousElementSibling) prompt.scrollIntoView();
+  }
+
+  async refresh() {
+    /** @type {Api.Related} */
+    const related = await get(sessionPath(this.id, '/related'), this.signal);
+    const briefs = new Map([...related.thread, ...related.beside].map((brief) => [brief.sessionId, brief]));
+    this.#turns = new Map([...briefs].map(([id, brief]) => [id, this.#turns.get(id) ?? new Turn(brief, id === this.id, this.changed, this.signal)]));
+    const turnOf = (/** @type {string} */ id) => /** @type {Turn} */ (this.#turns.get(id));
+    // A few at a time, which leaves the browser a connection for Stop.
+    const waiting = briefs.values();
+    await Promise.all([1, 2, 3].map(async () => {
+      for (const brief of waiting) await turnOf(brief.sessionId).load(brief);
+    }));
+    this.#events.push(...(await events(this.id, this.#events.at(-1)?.seq ?? 0, this.signal)));
+    if (this.signal.aborted) return;
+    const [thread, beside] = [related.thread, related.beside].map((sessions) => sessions.map(({ sessionId }) => turnOf(sessionId)));
+    this.#drawTurns(thread, beside);
+    this.#drawAround(thread, turnOf(this.id).session);
+  }
+
+  /** @param {Turn[]} thread @param {Turn[]} beside */
+  #drawTurns(thread, beside) {
+    const last = thread.findLast(({ session }) => !session.unsent);
+    const compared = beside.length > 1;
+    for (const turn of this.#turns.values()) {
+      const ends = turn === last || (!thread.includes(turn) && !turn.session.unsent);
+      turn.draw(ends ? followUpForm(turn.session) : null);
+    }
+    this.element.classList.toggle('compared', compared);
+    this.element.classList.toggle('several', this.#turns.size > 1);
+    arrange(this.#beside, compared ? beside.map(({ element }) => element) : []);
+    arrange(this.#thread, thread.flatMap((turn) => [turn.prompt, turn.chosen && compared ? this.#beside : turn.element]));
+  }
+
+  /** @param {Turn[]} thread @param {Api.Session} session */
+  #drawAround(thread, session) {
+    const first = thread[0].session;
+    const last = thread[thread.length - 1].session;
+    draw(this.#heading, [first.title, thread.length], () => [
+      h('h2', { dir: 'auto' }, first.title || first.sessionId),
+      h('p', { class: 'line' }, time(first.createdAt, moment), thread.length > 1 && h('span', {}, counted(thread.length, 'turn')), first.label && h('bdi', { class: 'label' }, first.label)),
+    ]);
+    onPress(this.#export, () => download(sessionPath(last.sessionId, '/thread?format=markdown'), `webai-${last.sessionId}.md`, this.#complaint));
+    draw(this.#steps, this.#events.length, () => timeline(this.#events));
+    draw(this.#facts, [session.state, session.deadline, session.successor], () => factsOf(session));
+    draw(this.#codes, [session.observations, session.error], () => codesOf(session));
+    this.#technical.hidden = this.#codes.childElementCount === 0;
+  }
 }
 
 /** @param {Api.Session} session */
@@ -115,6 +134,7 @@ function factsOf(session) {
   /** @type {[string, import('./dom.js').Child][]} */
   const facts = [
     ['Session', h('code', {}, session.sessionId)],
+    ['Site', siteName(session.vendor)],
     ['Started', time(session.createdAt, moment)],
     ['Took', session.endedAt && span(Date.parse(session.endedAt) - Date.parse(session.createdAt))],
     ['Time limit', session.deadline && time(session.deadline, moment)],
@@ -123,7 +143,6 @@ function factsOf(session) {
     ['Tool', session.tool],
     ['Account', session.account],
     ['Node', session.node],
-    ['Follows', link(session.parent)],
     ['Resumes', link(session.predecessor)],
     ['Resumed in', link(session.successor)],
   ];

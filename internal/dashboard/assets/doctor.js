@@ -1,7 +1,7 @@
 // Doctor's findings. They are fetched on request, since checking the sites opens tabs.
-import { get } from './api.js';
+import { get, limits } from './api.js';
 import { badge, byId, h, messageOf, onPress } from './dom.js';
-import { Slot } from './live.js';
+import { conditions, Slot } from './live.js';
 import { clock, counted, remedy } from './words.js';
 
 /** @type {Record<string, [string, string]>} */
@@ -11,8 +11,10 @@ const work = new Slot();
 /** @param {AbortSignal} signal */
 export function showDoctor(signal) {
   signal.addEventListener('abort', () => work.stop());
+  conditions.addEventListener('change', () => byId('check-sites').ariaDisabled || check(false), { signal });
   onPress(byId('check-sites'), () => check(true));
-  onPress(byId('check'), () => check(false)).click();
+  onPress(byId('check'), () => check(false));
+  check(false);
 }
 
 /** @param {boolean} sites */
@@ -21,7 +23,7 @@ async function check(sites) {
   byId('verdict').textContent = sites ? 'Opening each site for a moment…' : 'Checking…';
   try {
     /** @type {{checks: Api.Check[]}} */
-    const { checks } = await get(`doctor?sites=${sites}`, signal);
+    const { checks } = await get(`doctor?sites=${sites}`, signal, sites ? limits.transfer : limits.act);
     const findings = checks.filter(({ status }) => status !== 'ok').length;
     byId('verdict').textContent = `${findings ? `${counted(findings, 'finding')} to look at` : 'All is well'}, as of ${clock(new Date().toISOString())}.` +
       (sites ? '' : ' The sites were not checked.');

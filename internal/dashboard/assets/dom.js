@@ -33,7 +33,10 @@ export function draw(element, data, build) {
   const signature = JSON.stringify(data) ?? '';
   if (drawn.get(element) === signature) return;
   drawn.set(element, signature);
+  const focused = element.contains(document.activeElement);
   element.replaceChildren(...present(build()));
+  // The keyboard goes on from here, and not from the top of the page.
+  if (focused) /** @type {HTMLElement | null} */ (element.closest('[tabindex]'))?.focus({ preventScroll: true });
 }
 
 /**
@@ -57,6 +60,30 @@ export function onPress(button, work) {
     await work().finally(() => (button.ariaDisabled = null));
   };
   return button;
+}
+
+/** @param {string} name for a screen reader @param {() => string} text */
+export function copyButton(name, text) {
+  const button = h('button', { class: 'quiet', 'aria-label': name }, 'Copy');
+  return onPress(button, async () => {
+    button.textContent = (await copy(text())) ? 'Copied' : 'Not copied';
+    announce(button.textContent);
+    setTimeout(() => (button.textContent = 'Copy'), 2000);
+  });
+}
+
+/** @param {string} text */
+async function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text).then(() => true, () => false);
+  // A page that came over plain HTTP from another machine has no clipboard API.
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+  };
+  document.addEventListener('copy', fill);
+  const copied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  return copied;
 }
 
 /** @param {string} title @param {Child[]} text */

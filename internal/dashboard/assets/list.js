@@ -1,39 +1,78 @@
-// The list of sessions, and its filters.
+// The list of sessions. Its filters are the address's query, which links within the page leave as it is.
 import { get } from './api.js';
 import { arrange, byId, draw, empty, field, h } from './dom.js';
 import { keepFresh, Slot } from './live.js';
-import { ago, counted, sessionLink, siteName, sites, stateBadge, time } from './words.js';
+import { served } from './service.js';
+import { ago, sessionLink, siteName, standing, stateBadge, time } from './words.js';
 
 const pageSize = 50;
 const filters = ['search', 'status', 'vendor'];
+const placeKey = 'webai-place';
 const work = new Slot();
 let chosen = '';
 
+/** How far the list of a query was loaded and scrolled. It outlasts a reload. @type {{query: string, pages: number, top: number}} */
+let place = JSON.parse(sessionStorage.getItem(placeKey) ?? 'null') ?? { query: '', pages: 1, top: 0 };
+
+const keepPlace = () => sessionStorage.setItem(placeKey, JSON.stringify(place));
+
+export const forgetPlace = () => sessionStorage.removeItem(placeKey);
+
+/** @param {(name: string) => string | null} valueOf */
+const queryOf = (valueOf) => new URLSearchParams(filters.map((name) => [name, valueOf(name)?.trim() ?? '']).filter(([, value]) => value));
+
 /** @param {AbortSignal} signal */
 export function showList(signal) {
-  let pages = 1;
   let typing = 0;
-  const load = () => {
-    if (signal.aborted) return;
-    const query = new URLSearchParams(filters.map((name) => [name, field(name).value.trim()]).filter(([, value]) => value));
-    const loading = work.next();
-    // A search reads every prompt and answer, so it is repeated less often.
-    keepFresh(loading, () => (query.has('search') ? 10_000 : 2000), async () => drawList(await fetchPages(query, pages, loading), pages, query.size > 0));
-  };
-  signal.addEventListener('abort', () => work.stop());
-  for (const vendor of sites.keys()) offerSite(vendor);
-  byId('filters').onsubmit = (event) => event.preventDefault();
-  byId('filters').oninput = () => {
-    pages = 1;
-    clearTimeout(typing);
-    typing = setTimeout(load, 200);
-  };
-  byId('older').onclick = () => {
-    pages++;
+  const readAddress = () => {
+    const query = queryOf((name) => new URLSearchParams(location.search).get(name));
+    if (query.has('vendor')) offerSite(query.get('vendor') ?? '');
+    for (const name of filters) field(name).value = query.get(name) ?? '';
     load();
   };
-  byId('rows').onkeydown = moveFocus;
-  load();
+  const writeAddress = () => {
+    if (signal.aborted) return;
+    const address = new URL(location.href);
+    address.search = queryOf((name) => field(name).value).toString();
+    history.replaceState(null, '', address);
+    load();
+  };
+  signal.addEventListener('abort', () => work.stop());
+  addEventListener('popstate', readAddress, { signal });
+  byId('filters').onsubmit = (event) => event.preventDefault();
+  byId('filters').oninput = () => {
+    clearTimeout(typing);
+    typing = setTimeout(writeAddress, 200);
+  };
+  byId('older').onclick = () => {
+    place.pages++;
+    keepPlace();
+    load();
+  };
+  byId('list').onscroll = () => {
+    if (!byId('list').checkVisibility()) return;
+    place.top = byId('list').scrollTop;
+    keepPlace();
+  };
+  byId('index').onkeydown = moveFocus;
+  readAddress();
+}
+
+function load() {
+  const query = queryOf((name) => field(name).value);
+  if (query.toString() !== place.query) place = { query: query.toString(), pages: 1, top: 0 };
+  const { pages } = place;
+  const signal = work.next();
+  let placed = false;
+  keepFresh(signal, () => 2000, async () => {
+    const sessions = await fetchPages(query, pages, signal);
+    const older = document.activeElement === byId('older') && byId('rows').lastElementChild;
+    drawList(sessions, pages, query.size > 0);
+    if (placed) return;
+    placed = true;
+    byId('list').scrollTop = place.top;
+    if (older) (older.nextElementSibling ?? older).querySelector('a')?.focus();
+  });
 }
 
 /** @param {URLSearchParams} query @param {number} pages @param {AbortSignal} signal */
@@ -50,26 +89,27 @@ async function fetchPages(query, pages, signal) {
 /** @param {Api.Session[]} sessions @param {number} pages @param {boolean} filtered */
 function drawList(sessions, pages, filtered) {
   arrange(byId('rows'), sessions.map(row));
-  for (const { vendor } of sessions) offerSite(vendor);
+  for (const vendor of [...served.sites, ...sessions.map(({ vendor }) => vendor)]) offerSite(vendor);
   markRow(chosen);
   byId('older').hidden = sessions.length < pages * pageSize;
   draw(byId('no-rows'), [sessions.length > 0, filtered], () => {
     if (sessions.length > 0) return [];
     if (filtered) return [empty('Nothing matches', 'Try other words, or another state or site.')];
-    return [empty('No sessions yet', 'Send a prompt, and it shows here:', h('code', { class: 'command' }, 'webai query "Name a moon"'))];
+    return [empty('No sessions yet', h('a', { href: '#/ask' }, 'Ask here'), ', or from a terminal:', h('code', { class: 'command' }, 'webai query "Name a moon"'))];
   });
 }
 
 /** @param {Api.Session} session */
-function row({ sessionId, state, title, vendor, label, createdAt, warnings }) {
+function row(session) {
+  const { sessionId, title, vendor, label, createdAt, parent } = session;
   const link = byId(`row-${sessionId}`) ?? h('a', { id: `row-${sessionId}`, href: sessionLink(sessionId) });
-  draw(link, [state, ago(createdAt), warnings.length], () => [
+  draw(link, [standing(session), title, ago(createdAt)], () => [
     h('span', { class: 'title', dir: 'auto' }, title || sessionId),
     h('span', { class: 'line' },
-      stateBadge(state),
+      stateBadge(session),
       h('span', {}, siteName(vendor)),
       label && h('bdi', { class: 'label' }, label),
-      warnings.length > 0 && h('span', { class: 'warn' }, counted(warnings.length, 'warning')),
+      parent && h('span', {}, 'follow-up'),
       time(createdAt, ago)),
   ]);
   return link.parentElement ?? h('li', {}, link);
@@ -81,17 +121,29 @@ function offerSite(vendor) {
   if (!known) byId('vendor').append(h('option', { value: vendor }, siteName(vendor)));
 }
 
-/** @param {string} id */
+/** The list is one stop for Tab, at the chosen row or else the first. The arrow keys move within it. @param {string} id */
 export function markRow(id) {
   chosen = id;
-  for (const link of byId('rows').querySelectorAll('a')) link.ariaCurrent = link.id === `row-${id}` ? 'true' : null;
+  const links = [...byId('rows').querySelectorAll('a')];
+  const current = links.find((link) => link.id === `row-${id}`);
+  for (const link of links) {
+    link.ariaCurrent = link === current ? 'true' : null;
+    link.tabIndex = link === (current ?? links[0]) ? 0 : -1;
+  }
+}
+
+/** On a phone the list was hidden meanwhile. @param {string} id */
+export function focusRow(id) {
+  byId('list').scrollTop = place.top;
+  byId(`row-${id}`)?.focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
 function moveFocus(event) {
-  const item = document.activeElement?.closest('li');
-  const next = event.key === 'ArrowDown' ? item?.nextElementSibling : event.key === 'ArrowUp' ? item?.previousElementSibling : null;
-  if (!next) return;
+  const stops = [byId('search'), ...byId('rows').querySelectorAll('a')];
+  const at = stops.findIndex((stop) => stop === document.activeElement);
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (at < 0 || !step || event.isComposing) return;
   event.preventDefault();
-  next.querySelector('a')?.focus();
+  stops[at + step]?.focus();
 }

@@ -1,5 +1,9 @@
 // Keeping a view up to date, and saying so when that fails.
-import { byId, draw, messageOf } from './dom.js';
+import { Problem } from './api.js';
+import { byId, draw, h, messageOf } from './dom.js';
+
+/** Tells, by the event `change`, that the service or its Chrome has come or gone. */
+export const conditions = new EventTarget();
 
 /** The failure of each loop that has one. @type {Map<object, string>} */
 const troubles = new Map();
@@ -7,7 +11,7 @@ const troubles = new Map();
 /** @param {object} loop @param {string} [message] */
 function report(loop, message) {
   if (message) troubles.set(loop, message);
-  else troubles.delete(loop);
+  else if (troubles.delete(loop) && troubles.size === 0) conditions.dispatchEvent(new Event('change'));
   const [first] = troubles.values();
   byId('trouble').hidden = !first;
   draw(byId('trouble'), first, () => [first && `${first} What you see may be out of date; trying again.`]);
@@ -26,6 +30,7 @@ export function keepFresh(signal, pause, refresh) {
     wake();
   };
   document.addEventListener('visibilitychange', hurry, { signal });
+  conditions.addEventListener('change', hurry, { signal });
   signal.addEventListener('abort', hurry);
   (async () => {
     while (!signal.aborted) {
@@ -39,6 +44,23 @@ export function keepFresh(signal, pause, refresh) {
     report(hurry);
   })();
   return hurry;
+}
+
+/** A place for the failure of something that the user did. One that was an outage's goes when conditions change. */
+export class Complaint {
+  element = h('div', { role: 'alert', class: 'complaint' });
+
+  /** @param {unknown} error @param {string} [doubt] what to add if the service did not say what it did */
+  show(error, doubt = '') {
+    const unanswered = error instanceof Problem && error.status === 0;
+    const notice = h('p', { class: 'notice bad' }, messageOf(error), unanswered && ` ${doubt}`);
+    this.element.replaceChildren(notice);
+    if (unanswered || (error instanceof Problem && error.status >= 500)) conditions.addEventListener('change', () => notice.remove(), { once: true });
+  }
+
+  clear() {
+    this.element.replaceChildren();
+  }
 }
 
 /** Holds the signal of one piece of work at a time. */

@@ -1,10 +1,12 @@
 // Signing in, and which view the address names.
 import { service, token } from './api.js';
+import { askPane } from './ask.js';
 import { showDetail } from './detail.js';
 import { showDoctor } from './doctor.js';
 import { byId, field } from './dom.js';
-import { markRow, showList } from './list.js';
+import { focusRow, forgetPlace, markRow, showList } from './list.js';
 import { Slot } from './live.js';
+import { watchService } from './service.js';
 import { showTabs } from './tabs.js';
 
 const views = new Map([['sessions', showList], ['tabs', showTabs], ['doctor', showDoctor]]);
@@ -17,39 +19,61 @@ let shown = { view: '', id: '' };
 function takeToken() {
   const given = location.hash.match(/^#token=(.*)/)?.[1];
   if (given === undefined) return;
-  history.replaceState(null, '', location.pathname);
-  token.set(new URLSearchParams(`token=${given.replaceAll('+', '%2B')}`).get('token') ?? '');
+  history.replaceState(null, '', location.pathname + location.search);
+  token.set(decoded(given));
 }
 
 function route() {
   takeToken();
-  const [, named = '', id = ''] = location.hash.split('/');
+  const [, named = '', given = ''] = location.hash.split('/');
+  const id = decoded(given);
   const signedIn = Boolean(token.get());
   const view = !signedIn ? 'sign-in' : views.has(named) ? named : 'sessions';
+  const asking = named === 'ask';
   for (const name of ['sign-in', ...views.keys()]) byId(name).hidden = name !== view;
+  byId('sessions').classList.toggle('chosen', Boolean(id) || asking);
   byId('nav').hidden = byId('sign-out').hidden = !signedIn;
   document.title = 'webai';
   for (const link of byId('nav').querySelectorAll('a')) {
-    link.ariaCurrent = link.hash === `#/${view}` ? 'page' : null;
+    link.ariaCurrent = link.hash === `#/${asking ? 'ask' : view}` ? 'page' : null;
     if (link.ariaCurrent) document.title = `${link.text} · webai`;
   }
-  if (view !== shown.view) views.get(view)?.(viewWork.next());
+  if (view !== shown.view) {
+    const signal = viewWork.next();
+    if (signedIn) watchService(signal);
+    views.get(view)?.(signal);
+  }
   detailWork.stop();
   if (view === 'sessions') {
-    byId('sessions').classList.toggle('chosen', Boolean(id));
-    showDetail(id, detailWork.next());
+    if (id) showDetail(id, detailWork.next());
+    else byId('detail').replaceChildren(askPane());
     markRow(id);
-    if (id && shown.view) byId('detail').focus({ preventScroll: true });
-    else if (shown.id) byId(`row-${shown.id}`)?.focus();
+    if (asking) byId('detail').querySelector('textarea')?.focus();
+    else if (id && shown.view) byId('detail').focus({ preventScroll: true });
+    else if (shown.id) focusRow(shown.id);
   } else if (!signedIn) {
     field('token').focus();
   }
   shown = { view, id };
 }
 
+/** @param {string} text */
+function decoded(text) {
+  return new URLSearchParams(`value=${text.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('value') ?? '';
+}
+
+/** @param {KeyboardEvent} event */
+function jumpToSearch(event) {
+  const typing = document.activeElement?.matches('input, textarea, select');
+  if (event.key !== '/' || typing || event.ctrlKey || event.metaKey || !byId('search').checkVisibility()) return;
+  event.preventDefault();
+  byId('search').focus();
+}
+
 /** Loading the page anew leaves nothing in it of what the token showed. */
 function signOut() {
   token.clear();
+  forgetPlace();
   location.reload();
 }
 
@@ -66,5 +90,6 @@ service.addEventListener('refused', () => {
 });
 if (sessionStorage.getItem(refusedKey)) byId('refusal').textContent = 'The service refused that token.';
 sessionStorage.removeItem(refusedKey);
+addEventListener('keydown', jumpToSearch);
 addEventListener('hashchange', route);
 route();

@@ -1,5 +1,6 @@
 // How states, sites, times and sizes read.
 import { badge, h } from './dom.js';
+import { waitsForChrome } from './service.js';
 
 /** Each state's name and tone. @type {Map<string, [string, string]>} */
 export const states = new Map([
@@ -13,13 +14,27 @@ export const states = new Map([
   ['cancelled', ['Cancelled', 'idle']],
 ]);
 
-/** @param {string} state */
-export function stateBadge(state) {
-  const [name, tone] = states.get(state) ?? [state, 'idle'];
+/** @param {string} code */
+export const isLostFile = (code) => code.startsWith('file-artifact-');
+
+/** @param {string} code */
+export const isUnreadPart = (code) => code.startsWith('answer-part-unread');
+
+/** How a session stands, as a name and a tone, which its state alone does not say. @param {Api.Session} session @returns {[string, string]} */
+export function standing(session) {
+  if (waitsForChrome(session)) return ['Waiting for Chrome', 'warn'];
+  if (session.state === 'complete' && session.warnings.some(isLostFile)) return ['File missing', 'warn'];
+  if (session.state === 'complete' && session.warnings.some(isUnreadPart)) return ['Part unread', 'warn'];
+  return states.get(session.state) ?? [session.state, 'idle'];
+}
+
+/** @param {Api.Session} session */
+export function stateBadge(session) {
+  const [name, tone] = standing(session);
   return badge(tone, name);
 }
 
-export const sites = new Map([['chatgpt', 'ChatGPT'], ['claude', 'Claude'], ['gemini', 'Gemini'], ['grok', 'Grok']]);
+const sites = new Map([['chatgpt', 'ChatGPT'], ['claude', 'Claude'], ['gemini', 'Gemini'], ['grok', 'Grok']]);
 
 /** @param {string} vendor */
 export const siteName = (vendor) => sites.get(vendor) ?? vendor;
