@@ -63,7 +63,7 @@ type driver struct {
 
 // drive takes a session to the goal, and says how that went.
 func (e *Engine) drive(ctx context.Context, r *session.Record, as role, goal func(session.State) bool, options contract.Options) contract.Result {
-	d := &driver{engine: e, options: options, goal: goal, role: as, soFar: newTextSoFar(options.Stream)}
+	d := &driver{engine: e, options: options, goal: goal, role: as, soFar: newTextSoFar(options.Stream, e.serving)}
 	ctx, cancel := d.withTimer(ctx, r.ID)
 	defer cancel()
 	if options.Wait > 0 {

@@ -18,8 +18,11 @@ type textSoFar struct {
 	writes      sofar.Pace
 }
 
-func newTextSoFar(live bool) textSoFar {
+func newTextSoFar(live, serving bool) textSoFar {
 	kept := sofar.Kept(time.Now())
+	if serving {
+		kept = sofar.Served(time.Now())
+	}
 	if live {
 		return textSoFar{reads: sofar.Live(), writes: kept}
 	}
@@ -41,7 +44,7 @@ func (d *driver) keepText(ctx context.Context, sight finalizer.Sight) (time.Dura
 			s.text, s.fingerprint = text, turn.Fingerprint
 		}
 		s.reads.Spend(time.Now(), turn.Size)
-	} else if changed && d.options.Stream {
+	} else if changed && (d.options.Stream || d.engine.serving) {
 		due = s.reads.Left(time.Now())
 	}
 	if !s.unstored || s.writes.Left(time.Now()) > 0 {

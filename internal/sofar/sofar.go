@@ -27,6 +27,11 @@ func Kept(now time.Time) Pace {
 	return Pace{least: least, rate: 10_000, next: now.Add(least)}
 }
 
+// Served is the pace of the store under a service, whose dashboard shows the text as it is written.
+func Served(now time.Time) Pace {
+	return Pace{least: time.Second, rate: 10_000, next: now.Add(time.Second)}
+}
+
 // Left is the time until the next read is due, and not positive once it is.
 func (p *Pace) Left(now time.Time) time.Duration {
 	return p.next.Sub(now)
