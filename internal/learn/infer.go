@@ -287,12 +287,14 @@ func (in *inference) useAnswer(answer selector) error {
 		chains = append(chains, t.body.chain(func(n *node) bool { return element.holds(n) && n.letters == t.body.letters }))
 	}
 	in.findNotBody()
-	// An answer of one block does not show whether the innermost element is the body or just that block.
-	step := -0.5
-	if slices.ContainsFunc(in.turns[:], hasSeveralBlocks) {
-		step = 0.5
+	fresh := func() []selector {
+		all := search{hint: bodyWords}.atLevels(0.5, chains...)
+		if slices.ContainsFunc(in.turns[:], hasSeveralBlocks) {
+			return all
+		}
+		// An answer of one block does not show whether the innermost element is the body or just that block.
+		return append(search{hint: bodyWords}.atLevels(-0.5, wrappers(chains[0]), wrappers(chains[1])), all...)
 	}
-	fresh := func() []selector { return search{hint: bodyWords}.atLevels(step, chains...) }
 	reads := func(s selector) bool { return in.readsBody(s, 0) && in.readsBody(s, 1) }
 	found, ok := choose(in.old.Body, fresh, func(s selector) bool { return reads(s) && (s.isKnown() || in.readsEarly(s)) })
 	if !ok {
@@ -303,6 +305,16 @@ func (in *inference) useAnswer(answer selector) error {
 	}
 	in.body, in.layout.Body = found, found.String()
 	return nil
+}
+
+// wrappers cuts a chain of ancestors at the first that holds more than the one before.
+func wrappers(chain []*node) []*node {
+	for at := 1; at < len(chain); at++ {
+		if len(filter(chain[at].Children, isElement)) > 1 {
+			return chain[:at]
+		}
+	}
+	return chain
 }
 
 func hasSeveralBlocks(t *turn) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -94,7 +95,7 @@ func TestLearnsScrambledApps(t *testing.T) {
 		"thoughts":           {Send: "named", Stop: true, End: "buttons", Thoughts: true, Captions: true},
 	}
 	together(t, builds, func(t *testing.T, name string, b build) {
-		u, app := newUser(t, w), startChat(t, b, uint64(len(name)))
+		u, app := newUser(t, w), startChat(t, b, uint64(crc32.ChecksumIEEE([]byte(name))))
 		report, err := u.learn(app.url)
 		u.must(err)
 		if app.asked() != 3 || report.Prompts != 3 {
