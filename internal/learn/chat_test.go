@@ -64,10 +64,10 @@ func startChat(t *testing.T, b build, seed uint64) *chat {
 		_ = json.NewEncoder(w).Encode(c.build)
 	})
 	mux.HandleFunc("POST /asked", c.answer)
-	mux.HandleFunc("POST /held", func(_ http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("POST /held", func(http.ResponseWriter, *http.Request) {
 		select {
 		case <-c.release:
-		case <-r.Context().Done():
+		case <-t.Context().Done():
 		}
 	})
 	mux.HandleFunc("POST /pressed", func(_ http.ResponseWriter, r *http.Request) {
