@@ -11,7 +11,8 @@ import (
 	"github.com/webai-cli/webai/session"
 )
 
-// recentSessions are searched first. A common word fills a page from them, which spares listing all that have it.
+// recentSessions are searched first, then ten times as many, and then the rest. So a page is
+// filled before many more sessions have been listed than it takes, however common a word is.
 const recentSessions = 1000
 
 // idStart is the start of an id, long enough not to be meant as a word.
@@ -19,12 +20,13 @@ var idStart = regexp.MustCompile(`^[0-7][0-9a-z]{5,25}$`)
 
 // search is what a session must have: all the words, or an id that begins with the only one.
 type search struct {
-	words []string
-	id    string
+	words  []string
+	id     string
+	recent int // how many sessions are searched first
 }
 
 func parseSearch(text string) search {
-	q := search{words: strings.Fields(strings.ToLower(text))}
+	q := search{words: strings.Fields(strings.ToLower(text)), recent: recentSessions}
 	if len(q.words) == 1 && idStart.MatchString(q.words[0]) {
 		q.id = strings.ToUpper(q.words[0])
 	}
@@ -35,7 +37,10 @@ func parseSearch(text string) search {
 // label, prompt and answer or unfinished text, in any case, and those whose id begins with the text.
 // The text must have a word. It ignores filter.Limit, and ends after an error.
 func (s *Store) Search(ctx context.Context, filter Filter, text string) iter.Seq2[*session.Record, error] {
-	q := parseSearch(text)
+	return s.search(ctx, filter, parseSearch(text))
+}
+
+func (s *Store) search(ctx context.Context, filter Filter, q search) iter.Seq2[*session.Record, error] {
 	return func(yield func(*session.Record, error) bool) {
 		for id, err := range s.candidates(ctx, filter, q) {
 			var r *session.Record
@@ -86,39 +91,55 @@ func (s *Store) candidates(ctx context.Context, filter Filter, q search) iter.Se
 		if !yieldAll(nil, s.catchUp(ctx)) {
 			return
 		}
-		recent, oldest, err := s.recentCandidates(ctx, filter, q)
-		if yieldAll(recent, err) && oldest != "" {
+		for _, stage := range []struct {
+			size int
+			list func(context.Context, Filter, search, string) ([]string, error)
+		}{{q.recent, s.fromSessions}, {10 * q.recent, s.fromIndex}, {0, s.fromIndex}} {
+			oldest, err := s.nthNewest(ctx, filter, stage.size)
+			if !yieldAll(nil, err) || !yieldAll(stage.list(ctx, filter, q, oldest)) || oldest == "" {
+				return
+			}
 			filter.Before = oldest
-			yieldAll(s.allCandidates(ctx, filter, q))
 		}
 	}
 }
 
-// recentCandidates goes from the filter's newest sessions to the index. oldest is the last one that it tried, if there may be more.
-func (s *Store) recentCandidates(ctx context.Context, filter Filter, q search) (ids []string, oldest string, err error) {
+// nthNewest returns the id of the filter's nth session, counting from 1, or "" if there is none.
+func (s *Store) nthNewest(ctx context.Context, filter Filter, n int) (string, error) {
+	if n == 0 {
+		return "", nil
+	}
 	where, args := filter.where()
-	last, err := s.ids(ctx, fmt.Sprintf(`SELECT id FROM sessions WHERE %s ORDER BY id DESC LIMIT 1 OFFSET %d`, where, recentSessions-1), args)
-	if err != nil {
-		return nil, "", err
+	ids, err := s.ids(ctx, fmt.Sprintf(`SELECT id FROM sessions WHERE %s ORDER BY id DESC LIMIT 1 OFFSET %d`, where, n-1), args)
+	if len(ids) == 0 {
+		return "", err
 	}
-	if len(last) > 0 {
-		oldest = last[0]
-	}
+	return ids[0], err
+}
+
+// fromSessions lists the candidates down to the id oldest by going through the filter's sessions, which suits a common word or a narrow filter.
+func (s *Store) fromSessions(ctx context.Context, filter Filter, q search, oldest string) ([]string, error) {
+	where, args := filter.where()
 	query := `WITH recent AS MATERIALIZED (SELECT id, n, stale FROM sessions JOIN search_rows USING (id) WHERE ` + where + ` AND id >= ` + placeholder(&args, oldest) + `)
 		SELECT id FROM recent WHERE stale > 0 OR ` + q.hasID(&args) + `
 		OR n IN (` + s.matching(q, &args) + ` AND rowid BETWEEN (SELECT MIN(n) FROM recent) AND (SELECT MAX(n) FROM recent)) ORDER BY id DESC`
-	ids, err = s.ids(ctx, query, args)
-	return ids, oldest, err
+	return s.ids(ctx, query, args)
 }
 
-// allCandidates goes from the index to the sessions.
-func (s *Store) allCandidates(ctx context.Context, filter Filter, q search) ([]string, error) {
+// fromIndex lists the same by going through the index's matches, which suits a rare word.
+func (s *Store) fromIndex(ctx context.Context, filter Filter, q search, oldest string) ([]string, error) {
 	where, args := filter.where()
-	return s.ids(ctx, `WITH found (hit) AS MATERIALIZED (
-			SELECT id FROM search_rows WHERE n IN (`+s.matching(q, &args)+`)
+	matching, from := s.matching(q, &args), placeholder(&args, oldest)
+	if oldest != "" {
+		// The + 0 keeps the planner on the index of ids.
+		matching += ` AND rowid >= (SELECT MIN(n + 0) FROM search_rows WHERE id >= ` + from + `)`
+	}
+	query := `WITH found (hit) AS MATERIALIZED (
+			SELECT id FROM search_rows WHERE n IN (` + matching + `)
 			UNION SELECT id FROM search_rows WHERE stale > 0
-			UNION SELECT id FROM search_rows WHERE `+q.hasID(&args)+`)
-		SELECT id FROM found CROSS JOIN sessions WHERE id = hit AND `+where+` ORDER BY id DESC`, args)
+			UNION SELECT id FROM search_rows WHERE ` + q.hasID(&args) + `)
+		SELECT id FROM found CROSS JOIN sessions WHERE id = hit AND hit >= ` + from + ` AND ` + where + ` ORDER BY id DESC`
+	return s.ids(ctx, query, args)
 }
 
 // matching is a query for the rows of the index that have the search's grams.

@@ -97,10 +97,10 @@ func testSearchOfUnfinishedText(r rig) {
 
 // testSearchOfOlderWrites stores as format 1 did, out of order, and more sessions than a search tries first.
 func testSearchOfOlderWrites(r rig) {
-	const count = recentSessions + 10
+	const count = 60
 	r.must(r.s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		for _, n := range rand.New(rand.NewPCG(1, 2)).Perm(count) {
-			record := &session.Record{ID: fmt.Sprintf("%06d", n), State: session.Failed, Options: session.Options{Label: fmt.Sprintf("<%d>", n%500)}}
+			record := &session.Record{ID: fmt.Sprintf("%06d", n), State: session.Failed, Options: session.Options{Label: fmt.Sprintf("<%d>", n%25)}}
 			if n == 1 {
 				record.State = session.Sent
 			}
@@ -110,12 +110,20 @@ func testSearchOfOlderWrites(r rig) {
 		}
 		return nil
 	}))
-	r.finds(Filter{}, "<9>", "001009 000509 000009")
+	for text, want := range map[string]string{"<9>": "000059 000034 000009", "<1>": "000051 000026 000001", "000002": "000002"} {
+		for _, recent := range []int{1, 3, 5, 9, count, count + 1} {
+			q := parseSearch(text)
+			q.recent = recent
+			var ids []string
+			for record, err := range r.s.search(ctx, Filter{}, q) {
+				r.must(err)
+				ids = append(ids, record.ID)
+			}
+			r.got(strings.Join(ids, " "), nil)(want)
+		}
+	}
 	r.got(r.stale(), nil)(1)
-	r.finds(Filter{}, "<10>", "000510 000010")
-	r.finds(Filter{}, "<1>", "001001 000501 000001")
-	r.finds(Filter{}, "000002", "000002")
-	r.finds(Filter{Limit: 2}, "<", "001009 001008")
+	r.finds(Filter{Limit: 2}, "<", "000059 000058")
 }
 
 func testFollowUps(r rig) {
