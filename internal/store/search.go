@@ -122,33 +122,35 @@ func (s *Store) fromSessions(ctx context.Context, filter Filter, q search, oldes
 	where, args := filter.where()
 	query := `WITH recent AS MATERIALIZED (SELECT id, n, stale FROM sessions JOIN search_rows USING (id) WHERE ` + where + ` AND id >= ` + placeholder(&args, oldest) + `)
 		SELECT id FROM recent WHERE stale > 0 OR ` + q.hasID(&args) + `
-		OR n IN (` + s.matching(q, &args) + ` AND rowid BETWEEN (SELECT MIN(n) FROM recent) AND (SELECT MAX(n) FROM recent)) ORDER BY id DESC`
+		OR n IN (` + s.matching(q, &args, `AND rowid BETWEEN (SELECT MIN(n) FROM recent) AND (SELECT MAX(n) FROM recent)`) + `) ORDER BY id DESC`
 	return s.ids(ctx, query, args)
 }
 
 // fromIndex lists the same by going through the index's matches, which suits a rare word.
 func (s *Store) fromIndex(ctx context.Context, filter Filter, q search, oldest string) ([]string, error) {
 	where, args := filter.where()
-	matching, from := s.matching(q, &args), placeholder(&args, oldest)
+	from, within := placeholder(&args, oldest), ""
 	if oldest != "" {
 		// The + 0 keeps the planner on the index of ids.
-		matching += ` AND rowid >= (SELECT MIN(n + 0) FROM search_rows WHERE id >= ` + from + `)`
+		within = `AND rowid >= (SELECT MIN(n + 0) FROM search_rows WHERE id >= ` + from + `)`
 	}
 	query := `WITH found (hit) AS MATERIALIZED (
-			SELECT id FROM search_rows WHERE n IN (` + matching + `)
+			SELECT id FROM search_rows WHERE n IN (` + s.matching(q, &args, within) + `)
 			UNION SELECT id FROM search_rows WHERE stale > 0
 			UNION SELECT id FROM search_rows WHERE ` + q.hasID(&args) + `)
 		SELECT id FROM found CROSS JOIN sessions WHERE id = hit AND hit >= ` + from + ` AND ` + where + ` ORDER BY id DESC`
 	return s.ids(ctx, query, args)
 }
 
-// matching is a query for the rows of the index that have the search's grams.
-func (s *Store) matching(q search, args *[]any) string {
+// matching is a query for the rows of the index that have the search's grams, and meet a further condition.
+func (s *Store) matching(q search, args *[]any, within string) string {
 	grams := requiredGrams(q.words)
 	if s.postgres {
-		return `SELECT rowid FROM search_index WHERE grams @@ ` + placeholder(args, strings.Join(grams, " & ")+" | "+anyGram) + `::text::tsquery`
+		return `SELECT rowid FROM search_index WHERE grams @@ ` + placeholder(args, strings.Join(grams, " & ")+" | "+anyGram) + `::text::tsquery ` + within
 	}
-	return `SELECT rowid FROM search_index WHERE search_index MATCH ` + placeholder(args, "("+strings.Join(grams, " AND ")+") OR "+anyGram)
+	// FTS5 steps through every row before a range, so it starts from the newest. Without a LIMIT the order is dropped.
+	expression := placeholder(args, "("+strings.Join(grams, " AND ")+") OR "+anyGram)
+	return `SELECT rowid FROM search_index WHERE search_index MATCH ` + expression + ` ` + within + ` ORDER BY rowid DESC LIMIT -1`
 }
 
 func (q search) hasID(args *[]any) string {
