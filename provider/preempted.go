@@ -22,13 +22,17 @@ type entered struct {
 	Anchor session.Anchor
 }
 
-// Preempted reports whether the entered prompt has left the composer for the conversation.
+// Preempted reports whether someone else has pressed Send on the entered prompt, or it shows in the conversation.
 func (p *Page) Preempted(ctx context.Context) bool {
 	if p.entered == nil {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), preemptTime)
 	defer cancel()
+	var pressed bool
+	if err := p.call(ctx, "sendPressed", args{}, &pressed); err == nil && pressed {
+		return true
+	}
 	var look Look
 	for ctx.Err() == nil && p.Err() == nil {
 		next, err := p.Look(ctx, Watch{Anchor: &p.entered.Anchor, After: look, Wait: 250 * time.Millisecond})

@@ -82,11 +82,11 @@ func TestRecipes(t *testing.T) {
 func TestPipesAndSettingsOfARequest(t *testing.T) {
 	t.Parallel()
 	w := shellWorld(t)
-	w.Write("home/config.toml", "model = \"pro\"\n")
+	w.Write("home/config.toml", "model = \"gpt-5-thinking\"\n")
 	for script, want := range map[string]string{
 		`webai query One < main.go`:                                      `warning: stdin-ignored`,
-		`echo data | webai query Two --json`:                             `"stdin-ignored.*"model":"[^"]*pro|"model":"[^"]*pro.*"stdin-ignored`,
-		`true | webai query Three -m fast --json`:                        `"warnings":\[\]`,
+		`echo data | webai query Two --json`:                             `"warnings":\["stdin-ignored`,
+		`true | webai query Three -m gpt-5 --json`:                        `"warnings":\[\]`,
 		`webai query --dry-run Four --context <(echo a) --context go.*`:  `\(pipe-1\).*go.lock`,
 		`echo a | webai query --dry-run Five --context /dev/stdin`:       `\(stdin\)`,
 		`! true | webai query Six --context -`:                           `--context - is empty`,
@@ -100,7 +100,7 @@ func TestPipesAndSettingsOfARequest(t *testing.T) {
 		}
 	}
 	for _, prompt := range w.Site.Prompts() {
-		if strings.Contains(prompt.Model, "pro") == (prompt.Text == "Three") {
+		if strings.Contains(prompt.Model, "thinking") == (prompt.Text == "Three") {
 			t.Errorf("%q went to the model %s", prompt.Text, prompt.Model)
 		}
 	}

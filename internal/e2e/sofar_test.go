@@ -14,7 +14,7 @@ import (
 )
 
 // textOf polls in the background, and returns a function that waits until the progress has had a text.
-func textOf(t *testing.T, ctx context.Context, client *webai.Client, id string, stream bool) (until func(string), ended <-chan webai.Result) {
+func textOf(ctx context.Context, t *testing.T, client *webai.Client, id string, stream bool) (until func(string), ended <-chan webai.Result) {
 	texts, result := make(chan string, 1000), make(chan webai.Result, 1)
 	go func() {
 		result <- client.Poll(ctx, id, webai.Options{Stream: stream, OnProgress: func(p webai.Progress) {
@@ -41,10 +41,10 @@ func TestTheTextSoFarReachesOtherCallersAndIsNoAnswer(t *testing.T) {
 	w := testworld.New(t)
 	client, other := w.Client(), w.Client()
 	sent, reply := w.Send(client, webai.Request{Prompt: "Write at length"}, webai.Options{})
-	holderHas, ended := textOf(t, w.Ctx, client, sent.SessionID, false)
+	holderHas, ended := textOf(w.Ctx, t, client, sent.SessionID, false)
 	reply.Say("Chapter one.")
 	holderHas("Chapter one.")
-	followerHas, followed := textOf(t, w.Ctx, other, sent.SessionID, true)
+	followerHas, followed := textOf(w.Ctx, t, other, sent.SessionID, true)
 	followerHas("Chapter one.")
 	if shown := other.Show(w.Ctx, "last"); shown.PartialText != "Chapter one." || shown.AnswerText != nil || shown.Prompt != "Write at length" {
 		t.Errorf("show gave %+v", shown)

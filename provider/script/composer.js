@@ -123,22 +123,48 @@ function composerState(layout) {
 async function arm({ site, text, chips, tool, waitMs }) {
   const { layout } = composing(site);
   if (!await until(() => sendOf(layout), waitMs)) return { problem: `the ${layout.send ? 'Send button' : 'composer'} did not become ready` };
+  if (sendPressed()) return { problem: 'Send was pressed in the page' };
   armed = composerState(layout);
   if (armed.text !== comparable(text)) return { problem: 'the composer no longer holds the prompt' };
   if (armed.chips !== chips) return { problem: `the composer holds ${armed.chips} attachments instead of ${chips}` };
   if (layout.tools?.[tool]?.on && !armed.tools.includes(tool)) return { problem: `the tool ${tool} is no longer on` };
-  return entered({ site });
+  return pageBeforeSend(layout);
 }
 
 /**
  * The page as it is now, and the anchor of a prompt that is sent from it.
- * @param {{site: Site}} request
+ * @param {Layout} layout
  */
-function entered({ site }) {
-  const { layout } = composing(site);
+function pageBeforeSend(layout) {
   const exchanges = exchangesOf(layout);
   const entry = `${performance.timeOrigin} ${tabHistory()?.currentEntry?.key}`;
   return { url: location.href, turns: exchanges.length, anchor: { before: trailOf(layout, exchanges, exchanges.length).filter(Boolean), entry } };
+}
+
+let pressWatch = new AbortController();
+let pressSeen = false;
+
+/** Whether Send has been pressed since the prompt was entered. A site may take a while to show that it was. */
+const sendPressed = () => pressSeen;
+
+/**
+ * Notes from now on a press of Send by anyone, and returns the page as it is.
+ * @param {{site: Site}} request
+ */
+function entered({ site }) {
+  const { layout, editor } = composing(site);
+  pressWatch.abort();
+  pressWatch = new AbortController();
+  pressSeen = false;
+  const note = (/** @type {Event} */ event) => {
+    const control = sendOf(layout);
+    if (!control) return;
+    if (event instanceof KeyboardEvent) pressSeen ||= event.key === 'Enter' && !event.shiftKey && !event.isComposing && event.composedPath().includes(editor);
+    else pressSeen ||= Boolean(layout.send) && event.composedPath().includes(control);
+    if (pressSeen) pressWatch.abort();
+  };
+  for (const type of ['click', 'keydown']) addEventListener(type, note, { capture: true, signal: pressWatch.signal });
+  return pageBeforeSend(layout);
 }
 
 /**
@@ -153,7 +179,7 @@ async function submit({ site }) {
   if (!layout) return false;
   const pressed = await until(() => {
     const control = sendOf(layout);
-    if (!control || JSON.stringify(composerState(layout)) !== expected) return false;
+    if (!control || sendPressed() || JSON.stringify(composerState(layout)) !== expected) return false;
     if (layout.send) press(control);
     else pressEnter(control);
     return true;
