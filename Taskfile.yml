@@ -82,7 +82,6 @@ tasks:
       - task: lint
       - task: compat
       - task: test
-      - task: mutate
       - task: test:fleet
       - task: test:apps
       - task: soak

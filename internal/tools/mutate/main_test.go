@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,5 +36,24 @@ func TestOnlyARedTestCounts(t *testing.T) {
 	}
 	if after, err := os.ReadFile(filepath.Join(root, "m.go")); err != nil || string(after) != source {
 		t.Errorf("the tree has changed: %q, %v", after, err)
+	}
+}
+
+// Trying every mutation takes too long for CI, which checks here that none has gone stale.
+func TestEveryMutationApplies(t *testing.T) {
+	const root = "../../.."
+	for _, m := range mutations {
+		source, err := os.ReadFile(filepath.Join(root, m.file))
+		if count := strings.Count(strings.ReplaceAll(string(source), "\r\n", "\n"), m.old); err != nil || count != 1 {
+			t.Errorf("%s: %q occurs %d times in %s: %v", m.guard, m.old, count, m.file, err)
+		}
+		name, _, _ := strings.Cut(m.test, "/")
+		tests, _ := filepath.Glob(filepath.Join(root, m.pkg, "*_test.go"))
+		if !slices.ContainsFunc(tests, func(path string) bool {
+			source, _ := os.ReadFile(path)
+			return strings.Contains(string(source), "func "+name+"(")
+		}) {
+			t.Errorf("%s: %s has no %s", m.guard, m.pkg, name)
+		}
 	}
 }

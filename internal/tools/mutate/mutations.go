@@ -370,4 +370,34 @@ var mutations = []mutation{
 		"case phase != phaseWriting:", "case false:",
 		"internal/record", "TestGeminiStatus",
 	},
+	{
+		"no hint advises a second send", "contract/hint.go",
+		"case r.mayBeOnSite() && !r.failedOnSite(failure.Code):", "case false:",
+		"contract", "TestNoHintAdvisesASecondSend",
+	},
+	{
+		"a server's error may hide a prompt that was taken", "contract/hint.go",
+		"r.Progress > 0 && ", "",
+		"contract", "TestHintFollowsTheState",
+	},
+	{
+		"a Send by the user", "provider/script/composer.js",
+		"const sendPressed = () => pressSeen;", "const sendPressed = () => false;",
+		"internal/e2e", "TestPromptThatTheUserSentIsOut",
+	},
+	{
+		"an upload is the file as it was", "internal/artifact/attachments.go",
+		"attachment.Path = kept", "_ = kept",
+		"internal/e2e", "TestUploadIsTheFileAsItWas",
+	},
+	{
+		"a taken tab frees its place", "lease/lease.go",
+		" && !l.Parked", "",
+		"internal/e2e", "TestTakenTabFreesItsPlace",
+	},
+	{
+		"a failed copy ends the session", "internal/engine/driver.go",
+		"if err == nil || ctx.Err() != nil {", "if true {",
+		"internal/e2e", "TestFailedCopyEndsTheSession",
+	},
 }
