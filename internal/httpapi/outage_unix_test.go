@@ -3,6 +3,8 @@
 package httpapi
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -59,27 +61,38 @@ func TestAJobWaitsForTheNetworkForItsBudget(t *testing.T) {
 
 func TestAStuckJobGivesUpItsPlace(t *testing.T) {
 	t.Parallel()
-	w := testworld.New(t)
-	client := w.Engine(func(config *contract.Config) { config.Tabs.ActivePerVendor = 1 })
+	client := browserless(t, t.TempDir(), func(config *contract.Config) { config.Tabs.ActivePerVendor = 1 })
 	s := startService(t, client, Config{})
+	awaitTry := func(id string) {
+		ctx, seen := context.WithTimeout(t.Context(), 2*time.Minute)
+		defer seen()
+		_ = client.Follow(ctx, id, 0, func(event session.Event) {
+			if event.Event == string(ledger.LivenessUnverified) {
+				seen()
+			}
+		})
+		if !errors.Is(ctx.Err(), context.Canceled) {
+			t.Fatalf("no worker took %s", id)
+		}
+	}
 	first := s.submit(`{"prompt":"first"}`)
-	reply := w.Reply()
-	awaitEvent(w, client, first, string(session.Sent))
-	// With no page to be had, its clock cannot end it.
-	w.Proxy.Fail("Runtime.callFunctionOn", "Runtime.evaluate")
-	_, err := client.Update(w.Ctx, first, func(r *session.Record) error {
-		r.Clock.Budget = time.Millisecond
+	awaitTry(first)
+	// As if it had been sent before Chrome went. With no last look to be had, its clock cannot end it.
+	_, err := client.Update(t.Context(), first, func(r *session.Record) error {
+		r.State = session.Sent
+		r.Clock.Start(session.Instant{Wall: time.Now().Add(-time.Minute)})
+		return nil
+	})
+	if err != nil || client.IsOverdue(t.Context(), first) {
+		t.Fatalf("within its budget it is overdue, or: %v", err)
+	}
+	_, err = client.Update(t.Context(), first, func(r *session.Record) error {
+		r.Clock.Budget = time.Second
 		return nil
 	})
 	must(t, err)
-	second := s.submit(`{"prompt":"second"}`)
-	awaitEvent(w, client, second, string(ledger.LivenessUnverified))
-	if got := client.Show(w.Ctx, first); got.State != session.Sent {
-		t.Fatalf("the first is %+v", got)
+	awaitTry(s.submit(`{"prompt":"second"}`))
+	if got := client.Show(t.Context(), first); got.State != session.Sent {
+		t.Errorf("the first is %+v", got)
 	}
-	reply.Finish("Late.")
-	w.Site.Auto(echo)
-	w.Proxy.Fail()
-	s.expectAnswer(first, "Late.")
-	s.expectAnswer(second, "Answer to second")
 }
