@@ -3,6 +3,7 @@
 package apps
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,10 @@ func runLearned(t *testing.T, running *runningApp) {
 
 // learn returns the profile that profile learn writes. The model answers the same whatever it is asked.
 func (w *world) learn() []byte {
+	// Each of its three prompts gets the time of a case.
+	ctx, cancel := context.WithTimeout(w.t.Context(), 3*caseTimeout)
+	defer cancel()
+	w.ctx = ctx
 	learning := w.start("profile", "learn", w.url, "--vendor", w.name, "--yes")
 	for range 3 {
 		r := w.nextReply(learning)
