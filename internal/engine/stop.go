@@ -133,9 +133,16 @@ func (e *Engine) cancel(ctx context.Context, seen *session.Record) (*session.Rec
 func (e *Engine) pressStop(ctx context.Context, page *provider.Page, r *session.Record) error {
 	ctx, cancel := context.WithTimeout(ctx, stopTime)
 	defer cancel()
+	prompt, err := e.store.Text(ctx, r.ID, session.PromptText)
+	if err != nil {
+		return err
+	}
+	r = new(*r) // Its anchor may have to follow a prompt that the page has drawn anew.
 	var look provider.Look
 	for look.Turn == nil || ((r.URL != "" || r.Nameless) && !page.Profile.ShowsSession(look, r)) {
-		var err error
+		if look.Redraws(prompt) {
+			r.Anchor.Shown = look.InPlace.Shown
+		}
 		look, err = page.Look(ctx, provider.Watch{Anchor: &r.Anchor, After: look, Wait: time.Second})
 		if ctx.Err() != nil {
 			return errors.New("the page does not show the prompt")
