@@ -73,7 +73,12 @@ func (w *Watcher) unordered(ctx context.Context, page Page) (next, error) {
 	if err := w.note(ctx, ledger.OrderUnverified, "the page does not show the prompt"); err != nil {
 		return next{}, err
 	}
-	if w.held() < fillPatience && time.Since(w.begun) < 3*fillPatience {
+	// Calls that each wait less than fillPatience must come to a last look too.
+	fill := fillPatience
+	if w.Session.Record().Clock.Left(w.Session.Now()) < -3*fillPatience {
+		fill = longLook
+	}
+	if w.held() < fill && time.Since(w.begun) < 3*fillPatience {
 		return w.keepWaiting(ctx, Sight{}, time.Second)
 	}
 	if ended, err := w.lastLook(ctx, page); ended || err != nil {

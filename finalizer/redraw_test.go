@@ -65,3 +65,17 @@ func TestEditedPromptIsAnother(t *testing.T) {
 	}
 	asked("the record has it as the composer escaped it", `Is 7 \>&#x20;5?`, func(s *scene) { wantAnswer(s, true) })
 }
+
+func TestMissingPromptEndsSoonerLongAfterTheBudget(t *testing.T) {
+	for overdue, took := range map[time.Duration]time.Duration{time.Second: fillPatience, time.Minute: longLook} {
+		play(t, overdue.String(), func(s *scene) {
+			s.withoutWitnesses()
+			look := showing(provider.Finished, "")
+			look.Turn = nil
+			s.always(look, nil)
+			s.session.Edit(func(r *session.Record) { r.Clock.Budget = -overdue })
+			s.want(session.Unconfirmed, ledger.Budget, "")
+			s.wantTime(took, took+2*time.Second)
+		})
+	}
+}
