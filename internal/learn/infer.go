@@ -379,40 +379,23 @@ func (in *inference) readsEarly(s selector) bool {
 	})
 }
 
-var idShape = regexp.MustCompile(`^[\w-]{8,}( [\w-]+)*$`)
-
-// findIDs mends the sources of ids. A new site gets none: two turns cannot show that an id lasts.
+// findIDs gives up strict ids that the page no longer shows, so that the engine goes by the text.
+// It learns no new source: an attribute that differs by turn need not be the id that the site's request has.
 func (in *inference) findIDs() {
-	in.layout.PromptID = in.findID(in.old.PromptID, func(at int) *node { return outermost(in.prompt.shown(in.final))[at] })
-	in.layout.AnswerID = in.findID(in.old.AnswerID, func(at int) *node { return in.answerIn(in.final, at, in.answer) })
-	if in.layout.PromptID == "" && in.old.PromptID != "" {
-		in.layout.StrictIDs = false
+	if !in.old.StrictIDs {
+		return
+	}
+	if !readsID(in.old.AnswerID, in.answerIn(in.final, 0, in.answer)) {
+		in.layout.AnswerID = ""
+	}
+	if in.old.PromptID != "" && !readsID(in.old.PromptID, outermost(in.prompt.shown(in.final))[0]) {
+		in.layout.PromptID, in.layout.StrictIDs = "", false
+		in.notes = append(in.notes, "prompt_id no longer matches and was not learned, so a prompt is found by its text")
 	}
 }
 
-// findID keeps a source that still works, or whose attribute is nowhere near: the engine then goes by the text.
-func (in *inference) findID(source string, element func(at int) *node) string {
-	read := func(at int, holder func(*node) bool, attribute string) string {
-		if n := element(at).closest(holder); n != nil {
-			return n.Attributes[attribute]
-		}
-		return ""
-	}
+func readsID(source string, element *node) bool {
 	holder, attribute := splitSource(source)
-	if source == "" || read(0, known(holder).matches, attribute) != "" {
-		return source
-	}
-	if !in.old.StrictIDs {
-		return source
-	}
-	for _, n := range element(0).chain(func(n *node) bool { return n != in.thread }) {
-		for _, name := range sortedKeys(n.Attributes) {
-			has := func(outer *node) bool { return outer.Attributes[name] != "" }
-			one, two := read(0, has, name), read(1, has, name)
-			if identifier.MatchString(name) && name != "class" && one != two && idShape.MatchString(one) && idShape.MatchString(two) {
-				return name
-			}
-		}
-	}
-	return ""
+	n := element.closest(known(holder).matches)
+	return n != nil && n.Attributes[attribute] != ""
 }
