@@ -113,27 +113,30 @@ func TestDashboardTellsTheTruth(t *testing.T) {
 		command(u, fetch.Enable, fetch.EnableParams{})
 		u.sees(t, "#trouble", "did not answer within 10 seconds")
 	})
+}
 
-	step("serve says where the dashboard is, and how to sign in", func(t *testing.T) {
-		home := filepath.Join(t.TempDir(), "home")
-		service := w.Command("serve", "--listen", "127.0.0.1:0", "--log-level", "error", "--home", home)
-		service.Env = append(service.Env, "WEBAI_TOKEN=")
-		output, err := service.StderrPipe()
-		w.Must(err)
-		w.Must(service.Start())
-		defer kill(service)
-		line, err := bufio.NewReader(output).ReadString('\n')
-		w.Must(err)
-		said := regexp.MustCompile(`dashboard is at (\S+) \(sign in with the token in (.+)\)`).FindStringSubmatch(line)
-		if said == nil {
-			t.Fatalf("it said %q", line)
-		}
-		made, err := os.ReadFile(said[2])
-		w.Must(err)
-		u.openTab(t)
-		w.Must(u.tab.Navigate(w.Ctx, said[1]))
-		u.types(t, "#token", strings.TrimSpace(string(made)))
-		u.presses(t, "button", "Open")
-		u.sees(t, "h2", "No sessions yet")
-	})
+func TestServeSaysWhereTheDashboardIsAndHowToSignIn(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	u := &user{w: w}
+	home := filepath.Join(t.TempDir(), "home")
+	service := w.Command("serve", "--listen", "127.0.0.1:0", "--log-level", "error", "--home", home)
+	service.Env = append(service.Env, "WEBAI_TOKEN=")
+	output, err := service.StderrPipe()
+	w.Must(err)
+	w.Must(service.Start())
+	defer kill(service)
+	line, err := bufio.NewReader(output).ReadString('\n')
+	w.Must(err)
+	said := regexp.MustCompile(`dashboard is at (\S+) \(sign in with the token in (.+)\)`).FindStringSubmatch(line)
+	if said == nil {
+		t.Fatalf("it said %q", line)
+	}
+	made, err := os.ReadFile(said[2])
+	w.Must(err)
+	u.openTab(t)
+	w.Must(u.tab.Navigate(w.Ctx, said[1]))
+	u.types(t, "#token", strings.TrimSpace(string(made)))
+	u.presses(t, "button", "Open")
+	u.sees(t, "h2", "No sessions yet")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
@@ -80,6 +81,8 @@ func (u *user) openTab(t *testing.T) {
 	})
 	command(u, runtime.Enable, protocol.Empty{})
 	command(u, log.Enable, protocol.Empty{})
+	// Without a graphics card, the pulse of a badge is costly to draw in several tabs.
+	command(u, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}})
 	t.Cleanup(func() {
 		u.mu.Lock()
 		defer u.mu.Unlock()

@@ -76,8 +76,11 @@ class Conversation {
 
   /** Scrolls to the chosen turn, unless it is the first. */
   reveal() {
-    const prompt = this.#turns.get(this.id)?.prompt;
-    if (prompt?.previousElementSibling) prompt.scrollIntoView();
+    const turn = this.#turns.get(this.id);
+    if (!turn) return;
+    // On a narrow screen, answers that belong side by side stand one under another.
+    if (this.#beside.isConnected && turn.element.offsetTop > this.#beside.offsetTop) turn.element.scrollIntoView();
+    else if (turn.prompt.previousElementSibling) turn.prompt.scrollIntoView();
   }
 
   async refresh() {
