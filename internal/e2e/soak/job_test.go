@@ -29,10 +29,12 @@ type job struct {
 	fileName    string
 	file, image []byte
 	fileFaults  []fixtures.Fault
+	mishap      mishap
 
 	// writing is held to keep the answer from finishing.
 	writing  sync.Mutex
 	finished bool
+	ended    bool // the model has written all that it will
 
 	mu      sync.Mutex
 	reply   *fixtures.Reply
@@ -50,7 +52,7 @@ func newJob(seed, number uint64) *job {
 	j := &job{
 		number: number, vendor: vendors[number%5], prompt: fmt.Sprintf(promptFormat, number),
 		inProcess: chance(20), split: chance(40), budget: 20 * time.Second,
-		pause: time.Duration(random.IntN(1200)) * time.Millisecond, falseFinish: chance(30),
+		pause: time.Duration(random.IntN(1200)) * time.Millisecond, falseFinish: chance(30), mishap: mishapOf(number),
 	}
 	if number%5 == 1 || number%5 == 2 {
 		j.layout = fixtures.LayoutEarlier
@@ -99,6 +101,12 @@ func (s *soak) answer(reply *fixtures.Reply) {
 
 	reply.Say(j.paragraphs[0])
 	time.Sleep(j.pause)
+	if !s.befall(j, reply) {
+		j.writing.Lock()
+		defer j.writing.Unlock()
+		j.ended = true
+		return
+	}
 	if j.falseFinish {
 		reply.LookFinished()
 		time.Sleep(600 * time.Millisecond)
@@ -117,8 +125,22 @@ func (s *soak) answer(reply *fixtures.Reply) {
 	j.writing.Lock()
 	defer j.writing.Unlock()
 	reply.Finish("\n\n" + j.paragraphs[2])
-	j.finished = true
+	j.ended = true
+	// A press of Stop may have arrived late.
+	j.finished = strings.HasSuffix(reply.Text(), j.paragraphs[2])
 	j.note("the site has finished")
+}
+
+// awaitEnd waits for the model, and reports whether it finished the answer.
+func (j *job) awaitEnd() bool {
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		j.writing.Lock()
+		ended, finished := j.ended, j.finished
+		j.writing.Unlock()
+		if ended {
+			return finished
+		}
+	}
 }
 
 func (j *job) note(format string, args ...any) {

@@ -22,7 +22,10 @@ import (
 func (s *soak) judge(j *job, result webai.Result) {
 	reply := j.now().reply
 	reached := map[bool]string{true: "the site has the prompt", false: "the site never got the prompt"}[reply != nil]
+	finished := reply != nil && j.awaitEnd()
 	switch {
+	case result.State == session.Complete && !finished && reply != nil:
+		s.fail(wrongAnswers, "%q is given for an answer that was never finished\n%s", result.Answer(), j)
 	case result.State == session.Complete && reply == nil:
 		s.fail(wrongAnswers, "%q answers a prompt that was never sent\n%s", result.Answer(), j)
 	case result.State == session.Complete:
@@ -30,9 +33,11 @@ func (s *soak) judge(j *job, result webai.Result) {
 		s.sites.add(j.vendor + ", from the " + result.Evidence.Source)
 		s.checkAnswer(j, reply, result)
 		s.checkArtifacts(j, result)
-	case ledger.Is(result.Err(), ledger.CommitUnverified) && result.State.Final() && s.stillShows(result.TargetID, reply):
-		s.outcomes.add("no honest end")
-		s.fail(neverEnded, "its tab is said to be gone, and shows the conversation\n%s", j)
+	case finished:
+		s.outcomes.add("finished by the site, and not fetched")
+		s.fail(unanswered, "%s", j)
+	case reply != nil && result.State.Final():
+		s.outcomes.add(fmt.Sprintf("%s; %s", result.State, j.mishap))
 	case result.State.Final() && result.URL == "":
 		s.outcomes.add(fmt.Sprintf("%s before there was a URL (%s); %s", result.State, codeOf(result), reached))
 	default:
@@ -46,10 +51,6 @@ func codeOf(result webai.Result) ledger.Code {
 		return ledger.Cancelled // as stop reports it
 	}
 	return result.Error.Code
-}
-
-func (s *soak) stillShows(targetID string, reply *fixtures.Reply) bool {
-	return reply != nil && cdp.ProbeTabAlive(s.ctx, s.browser, targetID).URL == reply.URL()
 }
 
 func (s *soak) checkAnswer(j *job, reply *fixtures.Reply, result webai.Result) {
@@ -112,7 +113,7 @@ func (s *soak) checkLeftovers() {
 		s.must(err)
 		tabs, err = s.browser.Tabs(s.ctx)
 		s.must(err)
-		if tabs = slices.DeleteFunc(tabs, func(tab cdp.TabInfo) bool { return s.user.has(tab.ID) }); len(tabs)+len(leases) == 0 {
+		if tabs = slices.DeleteFunc(tabs, func(tab cdp.TabInfo) bool { return s.user.owns(tab) }); len(tabs)+len(leases) == 0 {
 			break
 		}
 	}

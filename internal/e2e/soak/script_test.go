@@ -54,8 +54,10 @@ func (s *soak) drive(j *job) (last webai.Result) {
 			time.Sleep(300 * time.Millisecond)
 		case result.Unsent:
 			next, round = first, round+1
-		case result.State == session.Complete && !missing, result.State == session.Cancelled, ended && result.URL == "":
+		case result.State == session.Complete && !missing, result.State == session.Cancelled:
 			return result
+		case ended && result.URL == "" && next == resume, ended && j.mishap == edited:
+			return result // Nobody goes on asking for a prompt that the history lacks, or that they have rewritten.
 		case ended:
 			next, id = resume, result.SessionID
 		case next == navigate && result.URL == "" && !ledger.Is(result.Err(), ledger.LivenessUnknown):

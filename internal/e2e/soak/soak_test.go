@@ -32,6 +32,7 @@ const (
 	doubleSends    = "double sends"
 	lostArtifacts  = "lost artifacts"
 	neverEnded     = "sessions with no honest end"
+	unanswered     = "finished answers not fetched"
 	tabsTouched    = "user's tabs touched"
 	tabsLeft       = "tabs left"
 	leasesLeft     = "leases left"
@@ -100,8 +101,8 @@ func TestSoak(t *testing.T) {
 	s.sites.print("answers compared")
 	s.files.print("artifacts compared")
 	s.faults.print("faults injected")
-	s.broken.print("broken promises", wrongAnswers, doubleSends, lostArtifacts, neverEnded, tabsTouched, tabsLeft, leasesLeft, goroutinesLeft)
-	if answered := s.sites.total(); uint64(answered) < count*3/4 {
+	s.broken.print("broken promises", wrongAnswers, doubleSends, lostArtifacts, neverEnded, unanswered, tabsTouched, tabsLeft, leasesLeft, goroutinesLeft)
+	if answered := s.sites.total(); uint64(answered) < count*2/3 {
 		t.Errorf("only %d of %d sessions gave an answer to compare", answered, count)
 	}
 }

@@ -18,7 +18,8 @@ const notesURL = "https://notes.example.test/"
 
 // user is the person who shares the browser.
 type user struct {
-	tabs sync.Map // userTab by target id
+	tabs   sync.Map // userTab by target id
+	edited sync.Map // the URLs of the conversations whose prompt they have edited
 }
 
 type userTab struct {
@@ -29,6 +30,12 @@ type userTab struct {
 func (u *user) has(id string) bool {
 	_, found := u.tabs.Load(id)
 	return found
+}
+
+// owns reports whether a tab may stay open for them.
+func (u *user) owns(tab cdp.TabInfo) bool {
+	_, edited := u.edited.Load(tab.URL)
+	return edited || u.has(tab.ID)
 }
 
 // sitDown gives the user the blank tab of a Chrome that has just started, and opens one on a chat site.
@@ -57,7 +64,7 @@ func (s *soak) takeTab(random *rand.Rand) bool {
 	victim, found := pick(random, s.running(func(r running) bool {
 		r.writing.Lock()
 		defer r.writing.Unlock()
-		return r.reply != nil && !r.finished && r.budget > time.Second
+		return r.reply != nil && !r.ended && r.budget > time.Second
 	}))
 	if !found {
 		return false
@@ -66,7 +73,7 @@ func (s *soak) takeTab(random *rand.Rand) bool {
 	defer victim.writing.Unlock()
 	tabs, _ := s.browser.Tabs(ctx)
 	at := slices.IndexFunc(tabs, func(tab cdp.TabInfo) bool { return tab.URL == victim.reply.URL() })
-	if victim.finished || at < 0 {
+	if victim.ended || at < 0 {
 		return false
 	}
 	// Even a navigation that is reported as failed may have happened.
