@@ -192,7 +192,8 @@ func severalColumns(text string) []string {
 		}
 		// People put a space after a comma, and spreadsheets do not.
 		typed := strings.Contains(text, header[0]+string(separator)+" ")
-		if 2*asWide > len(rows[at:]) && (!typed || asWide > 1) && !((typed || at > 0) && slices.ContainsFunc(header, isSentence)) {
+		isProse := (typed || at > 0) && slices.ContainsFunc(header, isSentence)
+		if 2*asWide > len(rows[at:]) && (!typed || asWide > 1) && !isProse {
 			return header
 		}
 	}

@@ -153,7 +153,9 @@ func (c *Catalog) askedWith(ctx context.Context, chosen *session.Record) (map[st
 }
 
 func mayBeAskedTogether(a, b *session.Record) bool {
-	sameFiles := slices.Equal(a.Options.Attachments, b.Options.Attachments)
+	sameFiles := slices.EqualFunc(a.Options.Attachments, b.Options.Attachments, func(x, y session.Attachment) bool {
+		return x.Name == y.Name && x.SHA256 == y.SHA256 // Each session has a copy at a path of its own.
+	})
 	return b.Parent == "" && b.Predecessor == "" && a.Title == b.Title && sameFiles && a.CreatedAt.Sub(b.CreatedAt).Abs() <= askedTogether
 }
 

@@ -86,7 +86,7 @@ func TestPipesAndSettingsOfARequest(t *testing.T) {
 	for script, want := range map[string]string{
 		`webai query One < main.go`:                                      `warning: stdin-ignored`,
 		`echo data | webai query Two --json`:                             `"warnings":\["stdin-ignored`,
-		`true | webai query Three -m gpt-5 --json`:                        `"warnings":\[\]`,
+		`true | webai query Three -m gpt-5 --json`:                       `"warnings":\[\]`,
 		`webai query --dry-run Four --context <(echo a) --context go.*`:  `\(pipe-1\).*go.lock`,
 		`echo a | webai query --dry-run Five --context /dev/stdin`:       `\(stdin\)`,
 		`! true | webai query Six --context -`:                           `--context - is empty`,
