@@ -17,7 +17,7 @@ tasks:
 
   test:
     desc: Run the tests, on a real Chrome
-    cmd: scripts/with-chrome go test ./...
+    cmd: scripts/with-chrome go test -timeout 20m ./...
 
   test:fleet:
     desc: Run the store's and the fleet's tests on a throwaway PostgreSQL

@@ -54,9 +54,13 @@ func (w *Watcher) confirm(ctx context.Context, page Page, identity Verdict, reas
 
 	// A page may show the prompt before the site has taken it, so the reply to its request comes first.
 	taken := !request.Pending && refusal == nil
+	// Only the reply names a temporary chat, and without that name its record cannot be read.
+	awaitsName := r.Nameless && r.Parent == "" && w.Profile.HasRecord() && request.Promised == "" && (request.Pending || request.Accepted())
 	switch {
 	case identity == Mismatch:
 		return next{}, w.Profile.Mismatch(page.TargetID(), w.look.URL, r.URL)
+	case shown && named && awaitsName && time.Since(w.begun) < acceptTime:
+		return next{wait: confirmPace}, nil
 	case shown && named && (taken || w.look.Turn.Size > 0):
 		return next{}, w.sent(ctx, provider.Pin(anchor, w.look.Turn), request)
 	case anchor.PromptID != r.Anchor.PromptID, anchor.Promised != r.Anchor.Promised:

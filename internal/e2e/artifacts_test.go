@@ -68,7 +68,7 @@ func TestKilledAtEachStepOfFinalizing(t *testing.T) {
 		if contents := contentsByLabel(t, result); len(contents) != 2 || contents["data.bin"] != data || len(result.Warnings) > 0 {
 			t.Fatalf("step %d: got %d artifacts and the warnings %v", step, len(contents), result.Warnings)
 		}
-		want := []string{"data.bin", "manifest.json", "transcript.md"}
+		want := []string{"data.bin", "manifest.json", "site-record.json", "site-turn.html", "transcript.md"}
 		if diff := cmp.Diff(want, filesUnder(t, filepath.Join(w.Home, "sessions", sent.SessionID))); diff != "" {
 			t.Fatalf("step %d left other files (-want +got):\n%s", step, diff)
 		}

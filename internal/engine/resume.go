@@ -45,6 +45,9 @@ func (e *Engine) successor(ctx context.Context, id string, options contract.Opti
 		return nil, ledger.Fail(ledger.Invalid, "session %s was stopped or never sent, so it has no answer to fetch", old.ID).Hint("Send the prompt again.")
 	case old.Failure != nil && old.Failure.Code == ledger.ConversationLost:
 		return nil, old.Failure
+	case old.Address() == "" && old.Anchor.Latest:
+		// An imported session has no prompt by which the site's history could find it.
+		return nil, ledger.Fail(ledger.Invalid, "the conversation of session %s never had a URL", old.ID).Hint("Look for it in your history, and finalize it with webai adopt URL.")
 	}
 	r, err := e.draftSuccessor(ctx, old, options)
 	if err != nil {

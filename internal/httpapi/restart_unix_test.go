@@ -77,7 +77,13 @@ func TestTheServiceTakesOverFromAFrozenPoll(t *testing.T) {
 		return attended
 	}))
 	serve := startProcess(t, w)
+	// Holding the lock meanwhile makes sure that it is not stopped inside a transaction.
+	db, _, err := client.Database(w.Ctx)
+	must(t, err)
+	tx, err := db.BeginTx(w.Ctx, nil)
+	must(t, err)
 	must(t, poll.Process.Signal(syscall.SIGSTOP))
+	must(t, tx.Rollback())
 	awaitEvent(w, client, sent.SessionID, string(ledger.WatcherReplaced))
 	if exit := poll.Wait(); exit != -1 {
 		t.Errorf("the frozen poll exited with %d, and was not killed", exit)

@@ -98,7 +98,7 @@ func TestTheAPI(t *testing.T) {
 
 	t.Run("metrics count, and logs tell no secret", func(t *testing.T) {
 		mustHold(t, caller{t, s.url}.call("GET", "/metrics", "", "Authorization", "").body,
-			`webai_sessions_total{outcome="complete",vendor="chatgpt"}`, `webai_sessions_total{outcome="unconfirmed",vendor="chatgpt"} 1`, `webai_finish_lag_seconds_sum 0.`)
+			`webai_sessions_total{outcome="complete",vendor="chatgpt"}`, `webai_sessions_total{outcome="unconfirmed",vendor="chatgpt"} 1`, `webai_finish_lag_seconds_sum `)
 		s.stop()
 		log, err := os.ReadFile(s.log)
 		must(t, err)

@@ -157,10 +157,9 @@ function entered({ site }) {
   pressWatch = new AbortController();
   pressSeen = false;
   const note = (/** @type {Event} */ event) => {
-    const control = sendOf(layout);
-    if (!control) return;
+    // Not sendOf, which waits for uploads: a site may take the press all the same.
     if (event instanceof KeyboardEvent) pressSeen ||= event.key === 'Enter' && !event.shiftKey && !event.isComposing && event.composedPath().includes(editor);
-    else pressSeen ||= Boolean(layout.send) && event.composedPath().includes(control);
+    else pressSeen ||= shown(layout, layout.send).some((button) => event.composedPath().includes(button));
     if (pressSeen) pressWatch.abort();
   };
   for (const type of ['click', 'keydown']) addEventListener(type, note, { capture: true, signal: pressWatch.signal });
