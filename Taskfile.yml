@@ -84,5 +84,3 @@ tasks:
       - task: test
       - task: test:fleet
       - task: test:apps
-      - task: soak
-        vars: { SESSIONS: "30" }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/webai-cli/webai/internal/record"
@@ -13,6 +14,9 @@ import (
 	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/session"
 )
+
+// cardTime is how long a page may lag behind a finished record.
+const cardTime = time.Second
 
 // whole is an answer that has passed the gate.
 type whole struct {
@@ -29,6 +33,9 @@ func (a *whole) note(code ledger.Code, detail string) {
 
 // accept stores the answer, which stops the clocks.
 func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
+	if by == doneByRecord && w.awaitsCards() {
+		return next{wait: confirmPace}, nil
+	}
 	answer, err := w.assemble(by)
 	if err == nil {
 		err = answer.addShown(w.Profile.Layouts[w.look.Layout], cmp.Or(w.look.Turn, &provider.Turn{}), cmp.Or(w.site.answer, &record.Answer{}), w.Session.Record().Continued)
@@ -64,6 +71,23 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 		}
 		return r.Move(session.Saving, now)
 	})
+}
+
+// awaitsCards gives a page that is behind the record a moment to show the files that only it knows of.
+func (w *Watcher) awaitsCards() bool {
+	turn := w.look.Turn
+	if !w.site.answer.OmitsFiles || turn == nil {
+		return false
+	}
+	words := strings.FieldsFunc(w.site.answer.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	showsEnd := len(words) == 0 || strings.Contains(turn.HTML, words[len(words)-1])
+	if turn.Marker == provider.Finished && showsEnd {
+		return false
+	}
+	if w.behindSince.IsZero() {
+		w.behindSince = time.Now()
+	}
+	return time.Since(w.behindSince) < cardTime
 }
 
 // differs compares a menu's name for a model with the site's slug, which may add its maker, an effort and a date.

@@ -80,6 +80,7 @@ func parseGemini(bodies [][]byte, q Query) (Answer, error) {
 	}
 	answer, err := readGeminiTurn(byID[id], id)
 	answer.Prompt = prompts[id]
+	answer.OmitsFiles = true // Where the record has a generated file is not known.
 	return answer, err
 }
 

@@ -85,6 +85,8 @@ type Answer struct {
 	Raw []byte
 	// Older is the cursor of a paged record's previous page, if the answer cannot be read without that.
 	Older string
+	// OmitsFiles says that the record may not list the files that the page shows as cards.
+	OmitsFiles bool
 }
 
 // Formats lists the names that Parse accepts.
