@@ -52,6 +52,9 @@ func (e *Engine) prepare(ctx context.Context, c *claim, profile *provider.Profil
 		if typed.lease, err = e.waitForTab(ctx, starter, r, noFreeTab); err == nil {
 			typed.page, typed.Prepared, err = starter.Prepare(ctx, typed.lease, draft)
 		}
+		if errors.Is(err, provider.ErrPreempted) {
+			return typed, err
+		}
 		// An error with a code is the site's or the store's, and another tab would meet it too.
 		if _, coded := errors.AsType[*ledger.Error](err); coded || err == nil || attempt == prepareAttempts {
 			return typed, e.Sites.WithPage(ctx, typed.page, err)
