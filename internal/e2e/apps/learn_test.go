@@ -12,7 +12,7 @@ import (
 )
 
 // modelPace spaces the pieces of an answer as a model does: what shows in between is what there is to learn from.
-const modelPace = 60 * time.Millisecond
+const modelPace = 250 * time.Millisecond
 
 // learnedCases are those that depend on each field of a profile.
 var learnedCases = []string{"exact prompt and rich answer", "pause", "follow-up", "stream breaks under a poll", "stop before the poll"}
