@@ -109,11 +109,11 @@ func readForm(w http.ResponseWriter, r *http.Request, form option.Form) (option.
 	if err != nil {
 		return option.Values{}, err
 	}
-	return decodeForm(text, form)
+	return decodeForm(text, form, option.Values{})
 }
 
-func decodeForm(text string, form option.Form) (option.Values, error) {
-	values, err := form.Decode(text, option.Values{})
+func decodeForm(text string, form option.Form, defaults option.Values) (option.Values, error) {
+	values, err := form.Decode(text, defaults)
 	if err != nil {
 		return values, badRequest("the request is not valid: %w", err)
 	}

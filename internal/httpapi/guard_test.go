@@ -134,7 +134,7 @@ func FuzzNoRequestNamesAPath(f *testing.F) {
 	f.Add([]byte(`{"prompt":"a","timeout":"2h","uploads":[{"name":"a","data":"YQ=="}],"vendor":"a,b"}`))
 	f.Add([]byte(`{"prompt":"a","context":[{"path":"a/[b].go","content":"c"}]}`))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		prompt, err := decodeForm(string(body), option.HTTPPrompt)
+		prompt, err := decodeForm(string(body), option.HTTPPrompt, option.Values{})
 		if err != nil {
 			return
 		}

@@ -36,6 +36,7 @@ type intake struct {
 	memory   *semaphore.Weighted
 	capacity int64 // of memory: the bytes of one largest body
 	fleet    bool
+	presets  map[string]map[string]any // that a prompt may name
 }
 
 // newIntake removes what an earlier service was receiving when it died.

@@ -179,3 +179,11 @@ func FuzzCountValues(f *testing.F) {
 		}
 	})
 }
+
+func TestPromptTakesAPreset(t *testing.T) {
+	a := &arrival{intake: &intake{presets: map[string]map[string]any{"hard": {"model": "pro"}}}}
+	values, err := a.decodePrompt([]byte(`{"prompt": "a", "preset": "hard"}`), nil)
+	if err != nil || values.Request.Model != "pro" {
+		t.Errorf("got the model %q, %v", values.Request.Model, err)
+	}
+}

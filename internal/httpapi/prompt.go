@@ -68,7 +68,7 @@ func (a *arrival) decodePrompt(text []byte, files []string) (values option.Value
 			return values, err
 		}
 	}
-	if values, err = decodeForm(string(text), option.HTTPPrompt); err != nil {
+	if values, err = decodeForm(string(text), option.HTTPPrompt, option.Values{Presets: a.presets}); err != nil {
 		return values, err
 	}
 	for _, upload := range values.Request.Uploads {

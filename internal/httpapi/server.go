@@ -143,6 +143,9 @@ func (s *Server) lock(context.Context) error {
 
 func (s *Server) openIntake(context.Context) (err error) {
 	s.intake, err = newIntake(s.client.Config().Home, s.config.MaxBody, s.client.Node() != "")
+	if err == nil {
+		s.intake.presets = s.client.Config().Presets
+	}
 	return err
 }
 
