@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/webai-cli/webai/internal/record"
@@ -14,9 +13,6 @@ import (
 	"github.com/webai-cli/webai/provider"
 	"github.com/webai-cli/webai/session"
 )
-
-// cardTime is how long a page may lag behind a finished record.
-const cardTime = time.Second
 
 // whole is an answer that has passed the gate.
 type whole struct {
@@ -32,9 +28,12 @@ func (a *whole) note(code ledger.Code, detail string) {
 }
 
 // accept stores the answer, which stops the clocks.
-func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
-	if by == doneByRecord && w.awaitsCards() {
-		return next{wait: confirmPace}, nil
+func (w *Watcher) accept(ctx context.Context, page Page, by verb) (next, error) {
+	behind := by == doneByRecord && w.pageIsBehind()
+	if behind {
+		if how, waits, err := w.awaitPage(ctx, page); waits {
+			return how, err
+		}
 	}
 	answer, err := w.assemble(by)
 	if err == nil {
@@ -42,6 +41,9 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 	}
 	if err != nil {
 		return w.doubt(ctx, ledger.ReadUnverified, err.Error())
+	}
+	if behind {
+		answer.note(ledger.PartUnread, unseenCards)
 	}
 	answer.Proof = w.proof(by)
 	return next{}, w.Session.Update(ctx, func(r *session.Record) error {
@@ -71,23 +73,6 @@ func (w *Watcher) accept(ctx context.Context, by verb) (next, error) {
 		}
 		return r.Move(session.Saving, now)
 	})
-}
-
-// awaitsCards gives a page that is behind the record a moment to show the files that only it knows of.
-func (w *Watcher) awaitsCards() bool {
-	turn := w.look.Turn
-	if !w.site.answer.OmitsFiles || turn == nil {
-		return false
-	}
-	words := strings.FieldsFunc(w.site.answer.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	showsEnd := len(words) == 0 || strings.Contains(turn.HTML, words[len(words)-1])
-	if turn.Marker == provider.Finished && showsEnd {
-		return false
-	}
-	if w.behindSince.IsZero() {
-		w.behindSince = time.Now()
-	}
-	return time.Since(w.behindSince) < cardTime
 }
 
 // differs compares a menu's name for a model with the site's slug, which may add its maker, an effort and a date.

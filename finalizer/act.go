@@ -35,7 +35,7 @@ func (w *Watcher) act(ctx context.Context, page Page, d decision, reason string)
 		if err := w.noteUnproven(ctx, d.verb); err != nil {
 			return next{}, err
 		}
-		return w.accept(ctx, d.verb)
+		return w.accept(ctx, page, d.verb)
 	case cancelled:
 		return next{}, w.end(ctx, page, session.Cancelled, ledger.Fail(ledger.Cancelled, "the answer was stopped on %s", w.Profile.Title))
 	case failed:

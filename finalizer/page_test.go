@@ -158,7 +158,7 @@ func (s *scene) Look(ctx context.Context, watch provider.Watch) (provider.Look, 
 		look.Phase = fmt.Sprint(look.URL, look.Wall, look.Turns)
 		if look.Turn != nil {
 			turn := *look.Turn
-			if look.Turn, look.Phase = &turn, look.Phase+string(turn.Marker); !watch.WithText {
+			if look.Turn, look.Phase = &turn, look.Phase+string(turn.Marker); !watch.WithText && turn.Marker != provider.Finished {
 				turn.Parts = []provider.Part{{ID: turn.Parts[0].ID}}
 			}
 		}

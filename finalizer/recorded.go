@@ -16,6 +16,6 @@ func AcceptRecorded(ctx context.Context, handle session.Handle, profile *provide
 	}
 	w := &Watcher{Session: handle, Profile: profile}
 	w.site.answer = &answer
-	_, err := w.accept(ctx, doneByRecord)
+	_, err := w.accept(ctx, nil, doneByRecord)
 	return err
 }

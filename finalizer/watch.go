@@ -65,21 +65,20 @@ type Watcher struct {
 	// Supervise is told of each look that does not end the wait. It returns the time by which it wants the next.
 	Supervise func(ctx context.Context, sight Sight) (time.Duration, error)
 
-	site        witness
-	look        provider.Look
-	lookedAt    time.Time
-	heldSince   time.Time // from when the page has been as it is
-	doubtSince  time.Time // from when no look has verified it
-	begun       time.Time
-	refusedAt   time.Time
-	pressedAt   time.Time
-	openedAt    time.Time
-	reportedAt  time.Time
-	behindSince time.Time // from when the page has been behind a finished record
-	adoptPhase  string
-	adoptSince  time.Time
-	rejected    string // the Shown of the last text in the anchor's place that was found not to be the prompt
-	late        bool   // a clock had run out when the present look began
+	site       witness
+	look       provider.Look
+	lookedAt   time.Time
+	heldSince  time.Time // from when the page has been as it is
+	doubtSince time.Time // from when no look has verified it
+	begun      time.Time
+	refusedAt  time.Time
+	pressedAt  time.Time
+	openedAt   time.Time
+	reportedAt time.Time
+	adoptPhase string
+	adoptSince time.Time
+	rejected   string // the Shown of the last text in the anchor's place that was found not to be the prompt
+	late       bool   // a clock had run out when the present look began
 }
 
 // next says how the next look is to be made.

@@ -31,6 +31,11 @@ var mutations = []mutation{
 		"finalizer", "TestUnknownLookResetsStability",
 	},
 	{
+		"a page behind a record that omits files", "finalizer/behind.go",
+		"return lacking >= clearlyMore", "return lacking < 0",
+		"finalizer", "TestRecordAheadOfThePage",
+	},
+	{
 		"the probe's unknown", "cdp/probe.go",
 		"if c.Err != nil {", "if false {",
 		"cdp", "TestProbe",
