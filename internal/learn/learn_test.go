@@ -151,6 +151,19 @@ func profileOf(app *chat) string {
 		app.url, n["editor"], n["send"], n["stop"], n["user"], n["bot"], n["text"], n["state"], n["done"])
 }
 
+// queryUntilDrift waits for an answer, and gives up once it is told that the layout has drifted.
+func (u user) queryUntilDrift() contract.Result {
+	ctx, giveUp := context.WithCancel(u.ctx)
+	defer giveUp()
+	options := contract.Options{Wait: 2 * time.Minute}
+	options.OnProgress = func(progress contract.Progress) {
+		if progress.Drift != "" {
+			giveUp()
+		}
+	}
+	return u.Query(ctx, contract.Request{Vendor: "app", Prompt: "Tell me of rivers"}, options)
+}
+
 func TestNamesDriftAndMendsIt(t *testing.T) {
 	t.Parallel()
 	w := testworld.New(t)
@@ -164,7 +177,7 @@ func TestNamesDriftAndMendsIt(t *testing.T) {
 		u.must(os.WriteFile(path, []byte(own), 0o600))
 		app.rename(3, part)
 
-		result := u.Query(u.ctx, contract.Request{Vendor: "app", Prompt: "Tell me of rivers"}, contract.Options{Wait: 18 * time.Second})
+		result := u.queryUntilDrift()
 		var drifted []string
 		for _, warning := range result.Warnings {
 			if detail, ok := strings.CutPrefix(warning, "layout-drifted:"); ok {
