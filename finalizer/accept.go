@@ -27,9 +27,9 @@ func (a *whole) note(code ledger.Code, detail string) {
 	a.notes = append(a.notes, ledger.Entry{Code: code, Detail: detail})
 }
 
-// accept stores the answer, which stops the clocks.
+// accept stores the answer, which stops the clocks. The page is nil for an answer that the record alone gives.
 func (w *Watcher) accept(ctx context.Context, page Page, by verb) (next, error) {
-	behind := by == doneByRecord && w.pageIsBehind()
+	behind := page != nil && by == doneByRecord && w.pageIsBehind()
 	if behind {
 		if how, waits, err := w.awaitPage(ctx, page); waits {
 			return how, err

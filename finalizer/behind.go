@@ -36,9 +36,6 @@ func (w *Watcher) pageIsBehind() bool {
 // awaitPage gives a page that is behind a moment to catch up, and then the session's one reload.
 // It reports false once neither is left.
 func (w *Watcher) awaitPage(ctx context.Context, page Page) (how next, waits bool, err error) {
-	if page == nil {
-		return next{}, false, nil
-	}
 	if left := cardTime - w.held(); left > 0 {
 		return next{wait: left}, true, nil
 	}

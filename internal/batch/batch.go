@@ -6,13 +6,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
-
-	"reflect"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/ledger"
@@ -49,7 +48,12 @@ func Run(ctx context.Context, b contract.Batch, asker contract.Asker) ([]contrac
 	if err := os.MkdirAll(run.Options.Out, 0o700); err != nil {
 		return nil, ledger.Fail(ledger.Invalid, "--out: %w", err)
 	}
-	results := run.askAll(ctx, lines)
+	frozen, thaw, err := freezeFiles(lines)
+	if err != nil {
+		return nil, err
+	}
+	defer thaw()
+	results := run.askAll(ctx, frozen)
 	return results, run.writeReports(lines, results)
 }
 

@@ -36,6 +36,11 @@ var mutations = []mutation{
 		"finalizer", "TestRecordAheadOfThePage",
 	},
 	{
+		"a batch's files as they were at its start", "internal/batch/batch.go",
+		"run.askAll(ctx, frozen)", "run.askAll(ctx, lines[:len(frozen)])",
+		"internal/batch", "TestLinesUploadFilesAsTheyWereAtTheStart",
+	},
+	{
 		"the probe's unknown", "cdp/probe.go",
 		"if c.Err != nil {", "if false {",
 		"cdp", "TestProbe",
