@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
-	"slices"
 )
 
 // Poll waits for a session's answer and finalizes it. For an ended session it returns the stored result, and needs no browser.
