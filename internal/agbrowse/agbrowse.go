@@ -39,6 +39,8 @@ type Session struct {
 	Answer          any               `json:"answer"`
 	Warnings        []json.RawMessage `json:"warnings"`
 	Artifacts       []Artifact        `json:"artifacts"`
+	// Turns stays unread here, so that a bad one loses neither the session nor another turn.
+	Turns json.RawMessage `json:"turns"`
 }
 
 // Artifact is a file of a session. Older versions give no hash, and some kinds no size.

@@ -36,12 +36,17 @@ func TestTimes(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(`{"sessions": [{"sessionId": "a", "createdAt": "2026-07-01T12:34:56.789Z", "artifacts": [{"path": "x"}]}, null, 7, {"createdAt": 1}]}`)
+	f.Add(`{"sessions": [{"sessionId": "a", "status": "partial", "answer": "b", "turns": [{"prompt": "c"}, 7]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var store Store
 		_ = store.parse(text)
 		for _, record := range store.Sessions {
-			if s, err := Parse(record); err == nil && s.ID == "" {
+			s, err := Parse(record)
+			if err == nil && s.ID == "" {
 				t.Errorf("%s was accepted without an id", record)
+			}
+			if _, last := splitExchanges(s); last.ID != s.ID || last.problem != nil {
+				t.Errorf("the thread of %s does not end in the session", record)
 			}
 		}
 	})

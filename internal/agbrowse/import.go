@@ -82,15 +82,24 @@ func importedID(old Session) string {
 }
 
 // importOne fails only for the store or the disk, which the next session would meet as well.
+// The session's own id is stored last, so that a repeat completes an import that was interrupted.
 func (i Importer) importOne(ctx context.Context, source *Store, old Session, id string, entry *contract.Imported) error {
 	existing, err := i.Store.Get(ctx, id)
 	if ledger.Is(err, ledger.SessionNotFound) {
-		r := i.importedSession(old, id)
-		answer := settleImport(r, old, entry)
-		if err := i.importFiles(ctx, source, old, r, answer, entry); err != nil {
-			return ledger.Fail(ledger.StoreWriteFailed, "copying the files of %s: %w", old.ID, err)
+		earlier, last := splitExchanges(old)
+		r := i.importedSession(last.Session, id)
+		for _, each := range earlier {
+			r.Parent, err = i.importEarlier(ctx, source, each, earlierID(id, each.place), r.Parent, entry)
+			if err != nil {
+				return err
+			}
+			if each.problem != nil {
+				r.Observe(clock.Wall(), ledger.PartUnread, fmt.Sprintf("agbrowse's %v; see session %s", each.problem, r.Parent))
+			}
 		}
-		if existing, err = i.Store.Create(ctx, r, nil); existing == nil && err == nil {
+		answer := settleImport(r, last, entry)
+		existing, err = i.create(ctx, source, last.Session, r, answer, entry)
+		if existing == nil && err == nil {
 			entry.Outcome, entry.SessionID, entry.State = "imported", r.ID, r.State
 			return nil
 		}
@@ -99,6 +108,31 @@ func (i Importer) importOne(ctx context.Context, source *Store, old Session, id 
 		entry.Outcome, entry.SessionID, entry.State = "present", existing.ID, existing.State
 	}
 	return err
+}
+
+// importEarlier stores an exchange that the conversation went on from, and returns its id.
+func (i Importer) importEarlier(ctx context.Context, source *Store, old exchange, id, parent string, entry *contract.Imported) (string, error) {
+	r := i.importedSession(old.Session, id)
+	r.Parent = parent
+	answer := settleImport(r, old, entry)
+	if r.Failure != nil && r.URL != "" {
+		// With a URL it could be resumed, which would put the conversation's latest answer under this prompt.
+		r.Failure = r.Failure.Hint("Fetch the whole conversation: webai adopt %s --all-turns", r.URL)
+		r.URL = ""
+	}
+	_, err := i.Store.Get(ctx, id)
+	if ledger.Is(err, ledger.SessionNotFound) {
+		_, err = i.create(ctx, source, old.Session, r, answer, entry)
+	}
+	return id, err
+}
+
+// create stores a session with its files. If another import was first, it returns that one's.
+func (i Importer) create(ctx context.Context, source *Store, old Session, r *session.Record, answer string, entry *contract.Imported) (*session.Record, error) {
+	if err := i.importFiles(ctx, source, old, r, answer, entry); err != nil {
+		return nil, ledger.Fail(ledger.StoreWriteFailed, "copying the files of %s: %w", old.ID, err)
+	}
+	return i.Store.Create(ctx, r, nil)
 }
 
 // importedSession has no event of a state, since those notify.
@@ -130,11 +164,14 @@ func (i Importer) importedSession(old Session, id string) *session.Record {
 }
 
 // settleImport gives the session its state and its text, and returns its answer if that is whole.
-func settleImport(r *session.Record, old Session, entry *contract.Imported) string {
+func settleImport(r *session.Record, old exchange, entry *contract.Imported) string {
 	text, isText := old.Answer.(string)
-	// agbrowse does not store the prompt.
-	r.Title = names.Title(cmp.Or(strings.TrimSpace(text), r.URL))
-	if old.Complete() && (strings.TrimSpace(text) != "" || isText && hasImage(old)) {
+	// agbrowse stores the prompts of follow-ups only.
+	r.Title = names.Title(cmp.Or(old.prompt, old.text(), r.URL))
+	if old.prompt != "" {
+		r.SetText(session.PromptText, old.prompt)
+	}
+	if old.Complete() && (old.text() != "" || isText && hasImage(old.Session)) {
 		r.State, r.Answer = session.Complete, &session.Answer{Source: "page"}
 		r.SetText(session.AnswerText, text)
 		return text
@@ -142,6 +179,13 @@ func settleImport(r *session.Record, old Session, entry *contract.Imported) stri
 	cause := errors.New("agbrowse left it unfinished, as " + cmp.Or(ledger.Line(old.Status), "no status"))
 	if old.Complete() {
 		cause = errors.New("agbrowse calls it complete, but holds no text of its answer")
+		if old.place > 0 {
+			cause = fmt.Errorf("turn %d: %w", old.place, cause)
+		}
+		entry.Problems = append(entry.Problems, cause.Error())
+	}
+	if old.problem != nil {
+		cause = fmt.Errorf("%w; its JSON is kept as the text of session %s", old.problem, r.ID)
 		entry.Problems = append(entry.Problems, cause.Error())
 	}
 	r.State, r.Failure = session.Unconfirmed, ledger.Fail(ledger.Silence, "%w", cause)

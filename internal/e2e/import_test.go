@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,6 +113,65 @@ func TestImportFromAgbrowse(t *testing.T) {
 	if len(w.Site.Prompts()) > 0 {
 		t.Error("a prompt was sent")
 	}
+}
+
+func TestImportBringsTurns(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	const id = "01JZ0000000000000000000001"
+	conversation := w.Site.Earlier(fixtures.ChatGPT, fixtures.Exchange{Prompt: "And Mars?", Answer: "Phobos."}).URL()
+	store := fmt.Sprintf(`{"version": 1, "sessions": [{"sessionId": %q, "status": "complete", "answer": "Phobos.", "conversationUrl": %q,
+		"artifacts": [{"kind": "file", "path": "moons.csv"}], "followUpCount": 4, "turns": [
+		{"index": 0, "prompt": "And Saturn?\nBriefly.", "answer": "Titan, größer.", "status": "complete", "warnings": [], "sentAt": "2026-07-01T12:00:00.000Z"},
+		{"index": 1, "prompt": "And Venus?", "answer": 0, "status": "complete"},
+		{"index": 2, "prompt": "And Pluto?", "answer": "Cha", "status": "failed", "warnings": ["turn-timeout"], "completedAt": null},
+		{"index": 3, "prompt": "And Mars?", "answer": "Phobos.", "status": "complete"}]}]}`, id, conversation)
+	path := w.Write("agbrowse/web-ai-sessions.json", "\ufeff"+strings.ReplaceAll(store, "\n", "\r\n"))
+	w.Write("agbrowse/sessions/"+id+"/artifacts/moons.csv", "Io")
+	client := w.Client()
+
+	// The second round finds the earlier turns stored, as after an interruption.
+	for round := range 2 {
+		if round > 0 {
+			_, err := client.Delete(w.Ctx, id)
+			w.Must(err)
+		}
+		entries, err := client.Import(w.Ctx, path)
+		w.Must(err)
+		problems := entries[0].Problems
+		if entries[0].Outcome != "imported" || len(problems) != 1 || !strings.Contains(problems[0], "turn 2 cannot be read: answer cannot be a JSON number") {
+			t.Fatalf("got %+v", entries)
+		}
+	}
+	listed, err := client.Sessions(w.Ctx, webai.Filter{})
+	if err != nil || len(listed) != 4 {
+		t.Fatalf("got %d sessions, %v", len(listed), err)
+	}
+
+	thread, err := client.Thread(w.Ctx, "agbrowse")
+	w.Must(err)
+	var got []string
+	for _, turn := range thread.Turns {
+		got = append(got, fmt.Sprintf("%s|%s|%s|%s", turn.State, turn.Prompt, turn.Answer(), turn.PartialText))
+	}
+	want := []string{
+		"complete|And Saturn?\nBriefly.|Titan, größer.|",
+		`unconfirmed|||{"index": 1, "prompt": "And Venus?", "answer": 0, "status": "complete"}`,
+		"unconfirmed|And Pluto?||Cha",
+		"complete|And Mars?|Phobos.|",
+	}
+	if !slices.Equal(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+	last := thread.Turns[3]
+	if last.SessionID != id || last.URL != conversation || contentsByLabel(t, last)["moons.csv"] != "Io" {
+		t.Errorf("the last turn lacks the session's id, URL or file: %+v", last)
+	}
+	if len(last.Warnings) != 1 || !strings.Contains(last.Warnings[0], thread.Turns[1].SessionID) {
+		t.Errorf("the warnings do not name the unread turn: %q", last.Warnings)
+	}
+	// The conversation's latest answer is not that of an earlier turn.
+	requireFailure(t, client.Resume(w.Ctx, thread.Turns[2].SessionID, webai.Options{}), ledger.Invalid, "")
 }
 
 func snapshotOfFolder(w *testworld.World, dir string) map[string]string {
