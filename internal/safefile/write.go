@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 const headSize = 512
@@ -27,6 +28,9 @@ type Info struct {
 // folders as needed. An error from fill is returned as it is. No error leaves a
 // partial or temporary file.
 func Write(path string, fill func(io.Writer) error) (Info, error) {
+	if isStream(path) {
+		return Info{}, fmt.Errorf("%s is a device or a pipe, where a file is needed", path)
+	}
 	dir := filepath.Dir(path)
 	if err := makeDirs(dir); err != nil {
 		return Info{}, err
@@ -43,6 +47,25 @@ func Write(path string, fill func(io.Writer) error) (Info, error) {
 		return Info{}, err
 	}
 	return info, nil
+}
+
+// isStream tells a path such as /dev/null or /dev/stdout, which a rename by root would replace for the whole machine.
+func isStream(path string) bool {
+	target, err := os.Stat(path)
+	if err != nil || target.IsDir() {
+		return false
+	}
+	if !target.Mode().IsRegular() {
+		return true
+	}
+	// /dev/stdout leads to a regular file when the output is redirected.
+	if entry, err := os.Lstat(path); err != nil || entry.Mode().IsRegular() {
+		return false
+	}
+	return slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, func(stream *os.File) bool {
+		open, err := stream.Stat()
+		return err == nil && os.SameFile(open, target)
+	})
 }
 
 // Hash describes the regular file at path.
