@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"bytes"
@@ -138,7 +139,7 @@ func (a *app) summarize(results []contract.BatchResult) {
 		}
 	}
 	if answered == len(results) {
-		a.notef("All %d lines are answered.", answered)
+		a.notef("%s answered.", english.PluralWord(answered, "The one line is", fmt.Sprintf("All %d lines are", answered)))
 		return
 	}
 	a.notef("%d of %d lines are answered. Run the same command again to go on; it sends only what never went out, unless you add --retry-failed.", answered, len(results))
@@ -159,7 +160,7 @@ func (a *app) planBatch(ctx context.Context, client sessions, batch contract.Bat
 		for _, line := range lines {
 			fmt.Fprintf(&text, "line %d: %s\n", line.Place, strings.ReplaceAll(line.Request.Prompt, "\n", "\n  "))
 		}
-		a.printf("%s%d prompts. Nothing was sent.", text.String(), len(lines))
+		a.printf("%s%s. Nothing was sent.", text.String(), english.Plural(len(lines), "prompt", ""))
 	})
 	return nil
 }

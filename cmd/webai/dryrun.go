@@ -1,12 +1,12 @@
 package main
 
 import (
+	"io"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
-
-	"io"
-	"strings"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/safefile"
@@ -57,7 +57,9 @@ func (a *app) dryRun(request contract.Request) error {
 			a.printf("attached %s", name)
 		}
 		what := map[string]string{"none": "The prompt", "inline": "The prompt, with the context inline", "attachment": "The prompt, with the context as an attachment"}
-		a.printf("%s: %s bytes, about %s tokens. Nothing was sent.", what[packing.Transport], humanize.Comma(packing.Bytes), humanize.Comma(int64(packing.Tokens)))
+		size := humanize.Comma(packing.Bytes) + " " + english.PluralWord(int(packing.Bytes), "byte", "")
+		tokens := humanize.Comma(int64(packing.Tokens)) + " " + english.PluralWord(packing.Tokens, "token", "")
+		a.printf("%s: %s, about %s. Nothing was sent.", what[packing.Transport], size, tokens)
 	})
 	return nil
 }

@@ -133,19 +133,20 @@ func (d *Doctor) checkLeases(ctx context.Context) contract.Check {
 		case liveness == cdp.Unknown && l.TargetID != "" && (l.Browser == d.Browsers.Here.Key() || l.Unknown > 0):
 			example = l.TargetID
 			age := clock.Wall().Sub(cmp.Or(l.UnknownSince, clock.Wall())).Round(time.Second)
-			unknown = append(unknown, fmt.Sprintf("%s (for %s, in %d sweeps)", l.TargetID, age, l.Unknown))
+			unknown = append(unknown, fmt.Sprintf("%s (for %s, in %s)", l.TargetID, age, english.Plural(l.Unknown, "sweep", "")))
 		}
 	}
 	switch {
 	case len(unknown) > 0:
+		tabs := english.Plural(len(unknown), "leased tab is", "leased tabs are")
 		return contract.Check{
-			Name: "leases", Status: checkUnknown, Message: fmt.Sprintf("the tabs of %d leases are unknown: %s", len(unknown), strings.Join(unknown, ", ")),
+			Name: "leases", Status: checkUnknown, Message: tabs + " unknown: " + strings.Join(unknown, ", "),
 			Advice: "Check the browser: webai browser status. If it is gone for good: webai lease remove " + example,
 		}
 	case gone > 0:
 		return contract.Check{Name: "leases", Status: checkWarn, Message: fmt.Sprintf("%d of %d leases have lost their tab", gone, len(leases)), Advice: "webai lease cleanup"}
 	}
-	return contract.Check{Name: "leases", Status: checkOK, Message: fmt.Sprintf("%d leases", len(leases))}
+	return contract.Check{Name: "leases", Status: checkOK, Message: english.Plural(len(leases), "lease", "")}
 }
 
 func (d *Doctor) checkSessions(ctx context.Context, browser contract.Check) contract.Check {
