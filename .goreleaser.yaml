@@ -23,7 +23,7 @@ archives:
     files:
       - { src: LICENSE, info: &plain { owner: root, group: root, mode: 0644, mtime: "{{ .Env.COMMIT_DATE }}" } }
       - { src: "*.md", info: *plain }
-      - { src: "docs/*.md", info: *plain }
+      - { src: "docs/*", info: *plain }
       - { src: "contrib/*/*", info: *plain }
       - { src: ".task/extra/man/*.1", dst: man, info: *plain }
       - { src: ".task/extra/completions/*", dst: completions, info: *plain }
@@ -44,7 +44,7 @@ nfpms:
     contents:
       - { src: LICENSE, dst: /usr/share/doc/webai/copyright }
       - { src: "*.md", dst: /usr/share/doc/webai/ }
-      - { src: "docs/*.md", dst: /usr/share/doc/webai/docs/ }
+      - { src: "docs/*", dst: /usr/share/doc/webai/docs/ }
       - { src: .task/extra/contrib, dst: /usr/share/doc/webai/contrib, type: tree }
       - { src: "contrib/systemd/*", dst: /usr/lib/systemd/user/ }
       - { src: ".task/extra/man/*.gz", dst: /usr/share/man/man1/ }
