@@ -4,6 +4,8 @@ package store
 
 import (
 	"crypto/rand"
+	"database/sql"
+	"errors"
 	"net/url"
 	"os"
 	"strings"
@@ -37,6 +39,26 @@ func freshDatabase(t testing.TB) string {
 
 func TestPostgres(t *testing.T) {
 	runSuite(t, func(t *testing.T) string { return freshDatabase(t) })
+}
+
+func TestKeptPostgresStores(t *testing.T) {
+	for _, version := range keptVersions {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			r := rig{TB: t, place: freshDatabase(t)}
+			dump, err := os.ReadFile("testdata/" + version + ".sql")
+			r.must(err)
+			// A dump clears the search path of its connection, so nothing else may use that one.
+			restorer, err := pgx.Connect(ctx, r.place)
+			r.must(err)
+			_, err = restorer.Exec(ctx, string(dump))
+			r.must(errors.Join(err, restorer.Close(ctx)))
+			raw, err := sql.Open("pgx", r.place)
+			r.must(err)
+			defer raw.Close()
+			testKept(r, raw, "testdata/"+version+".sql.json")
+		})
+	}
 }
 
 func BenchmarkPostgresSearch(b *testing.B) { benchmarkSearch(b, freshDatabase(b)) }
