@@ -105,7 +105,7 @@ func (c *Catalog) wholeThread(ctx context.Context, chosen *session.Record) (map[
 			if err != nil {
 				return nil, err
 			}
-			slices.SortFunc(later, func(a, b *session.Record) int { return cmp.Compare(a.ID, b.ID) })
+			slices.SortFunc(later, compareIDs)
 			waiting = append(waiting, later...)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/webai-cli/webai/contract"
-	"github.com/webai-cli/webai/internal/store"
 	"github.com/webai-cli/webai/ledger"
 	"github.com/webai-cli/webai/session"
 )
@@ -71,38 +70,58 @@ func (c *Catalog) ancestors(ctx context.Context, r *session.Record) (turns []*se
 // withSiblings adds the other follow-ups of the same sessions. Whichever one a
 // follow-up names, the site puts it at the conversation's end.
 func (c *Catalog) withSiblings(ctx context.Context, turns []*session.Record) ([]*session.Record, error) {
-	first, last := turns[0], turns[len(turns)-1]
-	var between []*session.Record
-	for r, err := range c.All(ctx, store.Filter{Vendor: last.Vendor, Before: last.ID}) {
-		if err != nil {
-			return nil, err
-		}
-		if r.ID <= first.ID {
-			break
-		}
-		if r.Parent != "" || r.Predecessor != "" {
-			between = append(between, r)
-		}
+	between, err := c.offshoots(ctx, turns)
+	if err != nil {
+		return nil, err
 	}
 	kin := map[string]bool{}
 	for _, r := range turns {
 		kin[r.ID] = true
 	}
 	inLine := len(turns)
-	for _, r := range slices.Backward(between) {
-		if kin[r.ID] || (!kin[r.Parent] && !kin[r.Predecessor]) {
-			continue
-		}
+	for _, r := range between {
 		kin[r.ID] = true
 		if !kin[r.Predecessor] && r.WasSent() {
 			turns = append(turns, r)
 		}
 	}
 	if len(turns) > inLine {
-		slices.SortFunc(turns, func(a, b *session.Record) int { return strings.Compare(a.ID, b.ID) })
+		slices.SortFunc(turns, compareIDs)
 	}
 	return turns, nil
 }
+
+// offshoots lists, oldest first, the other sessions that descend from the turns and are older than the last.
+// It follows their links, so its cost does not grow with the unrelated sessions of that time.
+func (c *Catalog) offshoots(ctx context.Context, turns []*session.Record) ([]*session.Record, error) {
+	last := turns[len(turns)-1]
+	seen := map[string]bool{}
+	for _, r := range turns {
+		seen[r.ID] = true
+	}
+	family := slices.Clone(turns)
+	for at := 0; at < len(family); at++ {
+		later, err := c.store.FollowUps(ctx, family[at].ID)
+		if err != nil {
+			return nil, err
+		}
+		successor, err := c.linked(ctx, family[at].Successor)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range append(later, successor) {
+			if r != nil && !seen[r.ID] && r.ID < last.ID && r.Vendor == last.Vendor {
+				seen[r.ID] = true
+				family = append(family, r)
+			}
+		}
+	}
+	others := family[len(turns):]
+	slices.SortFunc(others, compareIDs)
+	return others, nil
+}
+
+func compareIDs(a, b *session.Record) int { return strings.Compare(a.ID, b.ID) }
 
 // bestAttempt returns the last of a session and its successors, unless only an earlier one has the answer.
 func (c *Catalog) bestAttempt(ctx context.Context, r *session.Record) (*session.Record, error) {

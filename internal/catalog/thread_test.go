@@ -61,20 +61,53 @@ func TestAThreadHasEachExchangeOfItsConversationOnce(t *testing.T) {
 	}
 }
 
+func TestAThreadFollowsASiblingThatWasResumed(t *testing.T) {
+	t.Parallel()
+	c := catalogOfTurns(t,
+		&session.Record{ID: "A"},
+		&session.Record{ID: "B", Parent: "A", State: session.Unconfirmed, Successor: "C"},
+		&session.Record{ID: "C", Predecessor: "B"},
+		&session.Record{ID: "D", Parent: "C"},
+		&session.Record{ID: "E", Parent: "A"},
+		&session.Record{ID: "F", Parent: "D"},
+	)
+	found, err := c.Thread(t.Context(), "E")
+	var answers []string
+	for _, turn := range found.Turns {
+		answers = append(answers, turn.Answer())
+	}
+	if got := strings.Join(answers, " "); err != nil || got != "A C D E" {
+		t.Errorf("got the answers %q and %v", got, err)
+	}
+}
+
+// BenchmarkExport makes the document of a thread whose answers have 2 KB each.
 func BenchmarkExport(b *testing.B) {
 	for _, turns := range []int{50, 500} {
 		b.Run(fmt.Sprint(turns), func(b *testing.B) {
 			var records []*session.Record
+			var answers []string
 			parent := ""
 			for turn := range turns {
-				records = append(records, &session.Record{ID: fmt.Sprintf("%04d", turn), Parent: parent})
-				parent = records[turn].ID
+				r := &session.Record{ID: fmt.Sprintf("%04d", turn), Parent: parent, State: session.Complete, Answer: &session.Answer{}}
+				answers = append(answers, strings.Repeat("This is turn "+r.ID+". ", 100))
+				r.SetText(session.AnswerText, answers[turn])
+				records = append(records, r)
+				parent = r.ID
 			}
 			c := catalogOfTurns(b, records...)
+			var document string
 			for b.Loop() {
 				found, err := c.Thread(b.Context(), "last")
-				if err != nil || strings.Count(thread.Markdown(found, nil), "## Answer") != turns {
-					b.Fatal(len(found.Turns), err)
+				if err != nil {
+					b.Fatal(err)
+				}
+				document = thread.Markdown(found, nil)
+			}
+			for turn, answer := range answers {
+				var found bool
+				if _, document, found = strings.Cut(document, answer); !found {
+					b.Fatalf("the answer of turn %d is not in its place", turn)
 				}
 			}
 		})
