@@ -58,8 +58,25 @@ tasks:
     cmd: go run ./internal/tools/compat 553372c
 
   bench:
-    desc: Run the benchmarks
-    cmd: scripts/with-chrome go test -p 1 -run '^$' -bench . -benchmem ./...
+    desc: Measure a query beside its floor, and four jobs at ten times their size
+    cmds:
+      - task: bench:query
+      - task: bench:sizes
+
+  bench:query:
+    desc: Measure a query beside its floor (-- -rounds 21)
+    deps: [build]
+    cmd: scripts/with-chrome go run ./internal/tools/bench -webai bin/webai{{exeExt}} {{.CLI_ARGS}}
+
+  bench:sizes:
+    desc: Time a stream, an export, a dry run and a search, each at two sizes
+    cmds:
+      - scripts/with-chrome go test -run '^$' -bench Stream -benchtime 1x ./internal/e2e
+      - go test -p 1 -run '^$' -bench 'Export|PlanTable|Search' -benchtime 20x ./internal/catalog ./internal/batch ./internal/store
+
+  bench:more:
+    desc: Run the other benchmarks, which take minutes
+    cmd: scripts/with-chrome go test -p 1 -run '^$' -bench . -skip 'Stream|Export|PlanTable|Search' -benchmem ./...
 
   mutate:
     desc: Break each safeguard in turn, and check that a test notices

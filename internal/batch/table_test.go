@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"encoding/csv"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -156,10 +157,21 @@ func TestLineTakesAPreset(t *testing.T) {
 }
 
 func BenchmarkPlanTable(b *testing.B) {
-	batch := contract.Batch{Text: "id,company\n" + strings.Repeat("1,Nord AG\n", 10_000), Template: "What does {{company}} sell?", Options: contract.Options{Out: b.TempDir()}}
-	for b.Loop() {
-		if lines, err := Plan(b.Context(), batch, nil); len(lines) != 10_000 {
-			b.Fatal(err)
-		}
+	for _, rows := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			var text strings.Builder
+			text.WriteString("id,company,city\n")
+			for row := range rows {
+				fmt.Fprintf(&text, "%d,\"Nord %[1]d, AG\",Bern\n", row)
+			}
+			batch := contract.Batch{Text: text.String(), Template: "What does {{company}} sell in {{city}}?", Options: contract.Options{Out: b.TempDir()}}
+			last := fmt.Sprintf("What does Nord %d, AG sell in Bern?", rows-1)
+			for b.Loop() {
+				lines, err := Plan(b.Context(), batch, nil)
+				if len(lines) != rows || lines[rows-1].Request.Prompt != last {
+					b.Fatalf("got %d lines and %v, want %d that end with %q", len(lines), err, rows, last)
+				}
+			}
+		})
 	}
 }

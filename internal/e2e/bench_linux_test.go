@@ -16,10 +16,10 @@ import (
 )
 
 // peakMegabytes samples a process's private memory until it has gone. The program's own pages are shared, and do not count.
-func peakMegabytes(p *testworld.Process) (peak float64) {
+func peakMegabytes(pid int) (peak float64) {
 	mark := regexp.MustCompile(`RssAnon:\s+(\d+)`)
 	for {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 		match := mark.FindSubmatch(status)
 		if match == nil {
 			return peak
@@ -40,7 +40,7 @@ func BenchmarkSaveGigabyte(b *testing.B) {
 		sent, reply := w.Send(client, webai.Request{Prompt: fmt.Sprint("large ", round)}, webai.Options{})
 		reply.Finish(reply.LargeFile("large.bin", size, func() io.Reader { return fixtures.Noise(size) }))
 		poll := w.Start("poll", "--session", sent.SessionID, "--cdp", w.Browser.Addr(), "--json")
-		peak := peakMegabytes(poll)
+		peak := peakMegabytes(poll.Process.Pid)
 		if result, _ := poll.Result(); len(result.Artifacts) != 2 || result.Artifacts[1].SizeBytes != size || peak >= 64 {
 			b.Fatalf("got %v and %v, with a peak of %.0f MB", result.Artifacts, result.Warnings, peak)
 		}

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -157,49 +156,4 @@ func FuzzGrams(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkSearch(b *testing.B) { benchmarkSearch(b, filepath.Join(b.TempDir(), "webai.db")) }
-
-// benchmarkSearch lists a page from 100,000 sessions of 30 words each, drawn by Zipf's law from 20,000 made-up ones.
-func benchmarkSearch(b *testing.B, place string) {
-	r := rig{TB: b, s: openAt(b, place)}
-	random := rand.New(rand.NewPCG(1, 2))
-	words := make([]string, 20_000)
-	for at := range words {
-		for range 2 + random.IntN(3) {
-			words[at] += string([]byte{"tnshrdlcmwfgpb"[random.IntN(14)], "eaoiu"[random.IntN(5)]})
-		}
-	}
-	zipf := rand.NewZipf(random, 1.1, 1, uint64(len(words)-1))
-	for from := 0; from < 100_000; from += 1000 {
-		r.must(r.s.write(ctx, func(ctx context.Context, tx *sql.Tx) (err error) {
-			for n := from; n < from+1000 && err == nil; n++ {
-				text := make([]string, 30)
-				for at := range text {
-					text[at] = words[zipf.Uint64()]
-				}
-				record := answered(fmt.Sprintf("%026d", n), strings.Join(text[:10], " "), strings.Join(text[10:], " "))
-				if n%2000 == 0 {
-					record.State = session.Failed
-				}
-				err = r.s.insert(ctx, tx, record)
-			}
-			return err
-		}))
-	}
-	failed := []session.State{session.Failed}
-	for _, search := range []struct {
-		name, text string
-		states     []session.State
-	}{
-		{"common", words[0], nil}, {"letter", "e", nil}, {"middling", words[100], nil}, {"rare", words[15_000], nil}, {"absent", "zebra", nil},
-		{"common and rare", words[0] + " " + words[1] + " " + words[15_000], nil}, {"id", fmt.Sprintf("%026d", 7), nil}, {"common among failed", words[0], failed},
-	} {
-		b.Run(search.name, func(b *testing.B) {
-			for b.Loop() {
-				r.found(Filter{States: search.states, Limit: 100}, search.text)
-			}
-		})
-	}
 }
