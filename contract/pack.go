@@ -1,13 +1,12 @@
 package contract
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"cmp"
 
 	"github.com/webai-cli/webai/internal/bundle"
 	"github.com/webai-cli/webai/internal/names"

@@ -1,19 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
-
-	"bytes"
-	"cmp"
-	"strings"
 
 	"github.com/webai-cli/webai/contract"
 	batches "github.com/webai-cli/webai/internal/batch"

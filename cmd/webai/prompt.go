@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/pflag"
-
-	"path/filepath"
 
 	"github.com/webai-cli/webai/contract"
 	"github.com/webai-cli/webai/internal/config"

@@ -1,14 +1,13 @@
 package bundle
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
-
-	"errors"
 
 	"github.com/webai-cli/webai/internal/textfile"
 )

@@ -1,14 +1,13 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
-
-	"cmp"
 
 	"github.com/bmatcuk/doublestar/v4"
 )

@@ -1,10 +1,9 @@
 package e2e_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
-
-	"net/http"
 
 	"github.com/webai-cli/webai"
 	"github.com/webai-cli/webai/fixtures"
