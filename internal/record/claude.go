@@ -21,6 +21,7 @@ type claudeMessage struct {
 	Parent      string            `json:"parent_message_uuid"`
 	Sender      string            `json:"sender"`
 	Model       string            `json:"model"`
+	Created     any               `json:"created_at"`
 	Text        string            `json:"text"`
 	Content     []claudeBlock     `json:"content"`
 	StopReason  string            `json:"stop_reason"`

@@ -23,6 +23,7 @@ type grokResponse struct {
 	Sender  string            `json:"sender"`
 	Message string            `json:"message"`
 	Model   string            `json:"model"`
+	Created any               `json:"createTime"`
 	Partial bool              `json:"partial"`
 	Thread  string            `json:"threadParentId"`
 	Errors  []json.RawMessage `json:"streamErrors"`
@@ -59,20 +60,28 @@ func (r *grokResponse) promptText() string {
 	return cmp.Or(r.Message, b.String())
 }
 
-func parseGrok(treeBody, responsesBody []byte, q Query, working []string) (Answer, error) {
-	var tree grokTree
+// decodeGrok returns the tree of a conversation, and its loaded messages by id.
+func decodeGrok(treeBody, responsesBody []byte) (tree grokTree, responses map[string]*grokResponse, err error) {
 	var loaded struct {
 		Responses []grokResponse `json:"responses"`
 	}
 	if err := errors.Join(json.Unmarshal(treeBody, &tree), json.Unmarshal(responsesBody, &loaded)); err != nil {
-		return Answer{}, err
+		return tree, nil, err
 	}
 	if tree.Nodes == nil || loaded.Responses == nil {
-		return Answer{}, errors.New("it has no responseNodes, or no responses")
+		return tree, nil, errors.New("it has no responseNodes, or no responses")
 	}
-	responses := map[string]*grokResponse{}
+	responses = map[string]*grokResponse{}
 	for i, response := range loaded.Responses {
 		responses[response.ID] = &loaded.Responses[i]
+	}
+	return tree, responses, nil
+}
+
+func parseGrok(treeBody, responsesBody []byte, q Query, working []string) (Answer, error) {
+	tree, responses, err := decodeGrok(treeBody, responsesBody)
+	if err != nil {
+		return Answer{}, err
 	}
 	prompts, parents, threads := map[string]string{}, map[string]string{}, map[string]string{}
 	for _, node := range slices.Concat(tree.Nodes, tree.Inflight) {

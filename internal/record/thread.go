@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -85,89 +84,55 @@ func pathTo(leaf string, parents map[string]string, steps map[string]step) (path
 	return path
 }
 
-func stamp(text string) time.Time {
+// stamp takes any JSON value, so that a time in a new form costs the time and not the record.
+func stamp(value any) time.Time {
+	text, _ := value.(string)
 	at, _ := time.Parse(time.RFC3339Nano, text)
 	return at
 }
 
 // chatGPTSteps takes the pages of a paged record newest first, as they are read.
 func chatGPTSteps(bodies [][]byte) (path []step, older string, err error) {
-	seen := map[string]bool{}
-	for _, body := range bodies {
-		var page struct {
-			Mapping  map[string]*gptNode `json:"mapping"`
-			Messages []*gptMessage       `json:"messages"`
-			Current  string              `json:"current_node"`
-			Info     struct {
-				HasOlder bool   `json:"has_previous_page"`
-				Cursor   string `json:"start_cursor"`
-			} `json:"page_info"`
+	r, err := decodeChatGPT(bodies[0], bodies[1:]...)
+	if err != nil {
+		return nil, "", err
+	}
+	leaf := r.CurrentNode
+	if r.Mapping[leaf] == nil && len(r.Messages) > 0 && r.Messages[len(r.Messages)-1] != nil {
+		leaf = r.Messages[len(r.Messages)-1].ID
+	}
+	for _, id := range slices.Backward(lineage(leaf, r.parentOf)) {
+		node := r.Mapping[id]
+		if node == nil || node.Message == nil {
+			continue
 		}
-		if err := json.Unmarshal(body, &page); err != nil {
-			return nil, "", err
+		each := step{Prompt{ID: id, Text: node.Message.text()}, node.Message.isPrompt()}
+		if node.Message.CreateTime > 0 {
+			each.At = time.UnixMilli(int64(node.Message.CreateTime * 1000))
 		}
-		messages := slices.DeleteFunc(page.Messages, func(m *gptMessage) bool { return m == nil })
-		if n := len(messages); n > 1 && messages[n-1].CreateTime > 0 && messages[0].CreateTime > messages[n-1].CreateTime {
-			slices.Reverse(messages)
-		}
-		parentOf := func(id string) string { return cmp.Or(page.Mapping[id], &gptNode{}).Parent }
-		for _, id := range slices.Backward(lineage(page.Current, parentOf)) {
-			if node := page.Mapping[id]; node != nil && node.Message != nil {
-				node.Message.ID = id
-				messages = append(messages, node.Message)
-			}
-		}
-		if len(messages) == 0 || (page.Info.HasOlder && page.Info.Cursor == "") {
-			return nil, "", errors.New("it does not lead from the conversation's end to its start")
-		}
-		var steps []step
-		for _, m := range messages {
-			each := step{Prompt{ID: m.ID, Text: m.text()}, m.isPrompt()}
-			if m.CreateTime > 0 {
-				each.At = time.UnixMilli(int64(m.CreateTime * 1000))
-			}
-			if !seen[m.ID] {
-				seen[m.ID], steps = true, append(steps, each)
-			}
-		}
-		path, older = append(steps, path...), ""
-		if page.Info.HasOlder {
-			older = page.Info.Cursor
-		}
+		path = append(path, each)
+	}
+	if r.Page.HasOlder {
+		older = r.Page.Cursor
+	}
+	if len(path) == 0 || (r.Page.HasOlder && older == "") {
+		return nil, "", errors.New("it does not lead from the conversation's end to its start")
 	}
 	return path, older, nil
 }
 
 func claudeSteps(body []byte) ([]step, error) {
-	var r struct {
-		Leaf     string `json:"current_leaf_message_uuid"`
-		Messages []struct {
-			ID      string `json:"uuid"`
-			Parent  string `json:"parent_message_uuid"`
-			Sender  string `json:"sender"`
-			Text    string `json:"text"`
-			Created string `json:"created_at"`
-			Content []struct{ Type, Text string }
-		} `json:"chat_messages"`
-	}
-	if err := json.Unmarshal(body, &r); err != nil {
+	r, err := decodeClaude(body)
+	if err != nil {
 		return nil, err
-	}
-	if r.Messages == nil {
-		return nil, errors.New("it has no chat_messages")
 	}
 	parents, steps, newest := map[string]string{}, map[string]step{}, ""
 	for _, m := range r.Messages {
-		parents[m.ID], newest = m.Parent, m.ID
-		var text strings.Builder
-		for _, block := range m.Content {
-			if block.Type == "text" {
-				text.WriteString(block.Text)
-			}
-		}
+		parents[m.ID] = m.Parent
+		newest = m.ID
 		// What follows an answer and is no prompt is a note of the site's, such as a compaction.
 		if isPrompt := m.Sender == "human"; isPrompt || steps[m.Parent].isPrompt {
-			steps[m.ID] = step{Prompt{ID: m.ID, Text: cmp.Or(text.String(), m.Text), At: stamp(m.Created)}, isPrompt}
+			steps[m.ID] = step{Prompt{ID: m.ID, Text: cmp.Or(m.text(), m.Text), At: stamp(m.Created)}, isPrompt}
 		}
 	}
 	return pathTo(cmp.Or(r.Leaf, newest), parents, steps), nil
@@ -175,46 +140,25 @@ func claudeSteps(body []byte) ([]step, error) {
 
 // grokSteps ends at the newest message, since the record names no current one.
 func grokSteps(treeBody, responsesBody []byte) ([]step, error) {
-	type node struct {
-		ID      string `json:"responseId"`
-		Parent  string `json:"parentResponseId"`
-		Thread  string `json:"threadParentId"`
-		Sender  string `json:"sender"`
-		Message string `json:"message"`
-		Created string `json:"createTime"`
-		Chunks  []struct {
-			Text struct{ Text string }
-		} `json:"inputChunks"`
-	}
-	var r struct {
-		Nodes     []node `json:"responseNodes"`
-		Responses []node `json:"responses"`
-	}
-	if err := errors.Join(json.Unmarshal(treeBody, &r), json.Unmarshal(responsesBody, &r)); err != nil {
+	tree, responses, err := decodeGrok(treeBody, responsesBody)
+	if err != nil {
 		return nil, err
 	}
-	if r.Nodes == nil {
-		return nil, errors.New("it has no responseNodes")
-	}
-	loaded := map[string]node{}
-	for _, response := range r.Responses {
-		loaded[response.ID] = response
-	}
 	parents, steps, newest := map[string]string{}, map[string]step{}, ""
-	for _, each := range r.Nodes {
-		response, isLoaded := loaded[each.ID]
-		isPrompt := strings.EqualFold(each.Sender, "human")
-		if each.Thread != "" {
+	for _, node := range tree.Nodes {
+		if node.Thread != "" {
 			continue
-		} else if isPrompt && !isLoaded {
-			return nil, fmt.Errorf("it lacks the message %s", each.ID)
 		}
-		var chunks strings.Builder
-		for _, chunk := range response.Chunks {
-			chunks.WriteString(chunk.Text.Text)
+		each := step{Prompt{ID: node.ID}, strings.EqualFold(node.Sender, "human")}
+		if response := responses[node.ID]; response != nil {
+			each.Text = response.promptText()
+			each.At = stamp(response.Created)
+		} else if each.isPrompt {
+			return nil, fmt.Errorf("it lacks the message %s", node.ID)
 		}
-		parents[each.ID], newest = each.Parent, each.ID
-		steps[each.ID] = step{Prompt{ID: each.ID, Text: cmp.Or(response.Message, chunks.String()), At: stamp(response.Created)}, isPrompt}
+		parents[node.ID] = node.Parent
+		steps[node.ID] = each
+		newest = node.ID
 	}
 	return pathTo(newest, parents, steps), nil
 }
