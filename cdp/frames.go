@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -55,29 +54,14 @@ func (b *Browser) attachFrame(ctx context.Context, id string) (*Tab, error) {
 
 // handle calls a method, and returns a reference to the element that it returns.
 func (w *World) handle(ctx context.Context, method string, argument any) (runtime.RemoteObjectID, error) {
-	name, _ := json.Marshal(method)
-	value, err := json.Marshal(argument)
+	element, err := w.invoke(ctx, method, argument, false)
 	if err != nil {
 		return "", err
 	}
-	object, err := w.load(ctx)
-	if err != nil {
-		return "", w.explain(err)
-	}
-	reply, err := Call(ctx, w.tab, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function (name, argument) { return this[name](argument); }",
-		ObjectID:            object,
-		Arguments:           []*runtime.CallArgument{{Value: name}, {Value: value}},
-	})
-	switch {
-	case err != nil:
-		return "", w.explain(err)
-	case reply.ExceptionDetails != nil:
-		return "", thrown(reply.ExceptionDetails)
-	case reply.Result == nil || reply.Result.ObjectID == "":
+	if element == nil || element.ObjectID == "" {
 		return "", ErrNoFrame
 	}
-	return reply.Result.ObjectID, nil
+	return element.ObjectID, nil
 }
 
 func (w *World) release(ctx context.Context, object runtime.RemoteObjectID) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto"
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -29,6 +30,8 @@ type World struct {
 	frame        protocol.FrameID
 	script       string
 	name, policy string
+	common       map[string]any
+	informed     atomic.Value // the loaded object, once it has the common fields
 
 	mu     sync.Mutex
 	object runtime.RemoteObjectID
@@ -39,36 +42,58 @@ func (t *Tab) World(script string) *World {
 	return &World{tab: t, frame: protocol.FrameID(t.id), script: script, name: "webai"}
 }
 
+// With has every method's argument, which must be an object, start from the given fields.
+// They travel once to each document, which spares a call a millisecond for each 10 KB.
+func (w *World) With(fields map[string]any) *World {
+	w.common = fields
+	return w
+}
+
 // Call calls a method of the script with one argument, and awaits its result.
 // Both travel as JSON, so no value is ever spliced into source text.
 func (w *World) Call(ctx context.Context, method string, argument, result any) error {
-	name, _ := json.Marshal(method)
-	value, err := json.Marshal(argument)
-	if err != nil {
-		return err
-	}
-	object, err := w.load(ctx)
-	if err != nil {
-		return w.explain(err)
-	}
-	reply, err := Call(ctx, w.tab, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function (name, argument) { return this[name](argument); }",
-		ObjectID:            object,
-		Arguments:           []*runtime.CallArgument{{Value: name}, {Value: value}},
-		ReturnByValue:       new(true),
-		AwaitPromise:        new(true),
-	})
+	returned, err := w.invoke(ctx, method, argument, true)
 	switch {
-	case err != nil:
-		return w.explain(err)
-	case reply.ExceptionDetails != nil:
-		return thrown(reply.ExceptionDetails)
-	case result == nil:
-		return nil
-	case reply.Result == nil || len(reply.Result.Value) == 0:
+	case err != nil || result == nil:
+		return err
+	case returned == nil || len(returned.Value) == 0:
 		return fmt.Errorf("%w: %s returned nothing", ErrScript, method)
 	}
-	return json.Unmarshal(reply.Result.Value, result)
+	return json.Unmarshal(returned.Value, result)
+}
+
+// callMethod runs on the script's object of methods.
+const callMethod = `function (name, argument, common) {
+	this.common ??= common;
+	return this[name](this.common ? { ...this.common, ...argument } : argument);
+}`
+
+func (w *World) invoke(ctx context.Context, method string, argument any, byValue bool) (*runtime.RemoteObject, error) {
+	object, err := w.load(ctx)
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	values := []any{method, argument}
+	if w.informed.Load() != object {
+		values = append(values, w.common)
+	}
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: callMethod, ObjectID: object, ReturnByValue: &byValue, AwaitPromise: new(true)}
+	for _, value := range values {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: encoded})
+	}
+	reply, err := Call(ctx, w.tab, runtime.CallFunctionOn, params)
+	switch {
+	case err != nil:
+		return nil, w.explain(err)
+	case reply.ExceptionDetails != nil:
+		return nil, thrown(reply.ExceptionDetails)
+	}
+	w.informed.Store(object)
+	return reply.Result, nil
 }
 
 // Forget drops the loaded script, for a caller who knows that the document has changed.

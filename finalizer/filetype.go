@@ -41,13 +41,16 @@ func identifyFile(kind session.Kind, label string, header http.Header, head []by
 	return label, served, nil
 }
 
-// typeOf goes by a file's name, and else by its first bytes.
+// typeOf goes by a file's name, and else by its first bytes. The types that every
+// answer has are known here, since the system's table takes milliseconds to load.
 func typeOf(name string, head []byte) string {
 	switch ending := strings.ToLower(path.Ext(name)); ending {
 	case ".md":
 		return "text/markdown"
 	case ".json":
 		return "application/json"
+	case ".html":
+		return "text/html"
 	default:
 		if known := mime.TypeByExtension(ending); known != "" {
 			return bare(known)

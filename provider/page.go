@@ -37,6 +37,7 @@ type Page struct {
 
 	tab      *cdp.Tab
 	world    *cdp.World
+	known    *Profile // the one that the world has already
 	request  *submitWatch
 	carriers *carriers
 	entered  *entered // nil until the composer has held the prompt
@@ -56,7 +57,7 @@ func Attach(ctx context.Context, browser *cdp.Browser, targetID string, profile 
 		tab.Detach()
 		return nil, err
 	}
-	return &Page{Profile: profile, tab: tab, world: tab.World(pageScript())}, nil
+	return &Page{Profile: profile, known: profile, tab: tab, world: tab.World(pageScript()).With(args{"site": profile.site})}, nil
 }
 
 // TargetID names the tab.
@@ -81,6 +82,8 @@ func (p *Page) Reload(ctx context.Context) error { return p.tab.Reload(ctx) }
 type args map[string]any
 
 func (p *Page) call(ctx context.Context, method string, arguments args, result any) error {
-	arguments["site"] = p.Profile.site
+	if p.Profile != p.known {
+		arguments["site"] = p.Profile.site
+	}
 	return p.world.Call(ctx, method, arguments, result)
 }

@@ -32,9 +32,11 @@ func (d *driver) runWatcher(ctx context.Context, page *provider.Page) error {
 	beside.Wait()
 	// The site's record gives the answer all the same, and would hide the drift until the day that it fails.
 	if d.claim.Record().State == session.Saving && d.profile.HasRecord() {
-		if drift := d.drift(ctx, page); drift.Plain {
-			d.noteDrift(ctx, page, drift.Fields)
-		}
+		d.lastDrift.Go(func() {
+			if drift := d.drift(ctx, page); drift.Plain {
+				d.noteDrift(ctx, page, drift.Fields)
+			}
+		})
 	}
 	return err
 }

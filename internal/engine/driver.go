@@ -59,6 +59,8 @@ type driver struct {
 	watcher *finalizer.Watcher
 	stall   *monitor.Stall
 	warmed  bool
+	// lastDrift is the check of a finished page. It runs while the transcript is written, and ends before the commit.
+	lastDrift sync.WaitGroup
 }
 
 // drive takes a session to the goal, and says how that went.
@@ -202,6 +204,7 @@ func (d *driver) hold(ctx context.Context, r *session.Record) (_ context.Context
 }
 
 func (d *driver) release(ctx context.Context) {
+	d.lastDrift.Wait()
 	d.finding = d.tab.Finding()
 	d.tab.Detach()
 	d.claim.release(ctx)
@@ -346,6 +349,7 @@ func (d *driver) save(ctx context.Context) error {
 	files := d.engine.Files
 	saver := &finalizer.Saver{Session: d.claim, Home: files.Home, Page: d.fetcher}
 	saver.Saved = func(ctx context.Context, saved []session.Artifact) error {
+		d.lastDrift.Wait()
 		err := errors.Join(files.CopyImages(ctx, saved, d.claim.Record().Options.OutputImage), files.Mirror(ctx, saved))
 		if err == nil || ctx.Err() != nil {
 			return err
@@ -367,6 +371,7 @@ func (d *driver) save(ctx context.Context) error {
 }
 
 func (d *driver) fetcher(ctx context.Context) (finalizer.Fetcher, error) {
+	d.lastDrift.Wait() // Fetching may open a card, or replace the page.
 	page, err := d.tab.Page(ctx)
 	if d.options.Once && ledger.Is(err, ledger.LivenessUnknown) {
 		// Leave the files for the next call: a single look cannot tell that they are lost.

@@ -132,6 +132,9 @@ const pause = (ms = 0) => new Promise((resolve) => { setTimeout(resolve, ms); })
 /** Set when Chrome freezes the page under a wait, whose timers would then never fire. */
 let wasFrozen = false;
 
+/** How much of an earlier rest lets probes follow one another at once. */
+const SAVED_REST_MS = 50;
+
 /**
  * Resolves with the first truthy value of probe, which runs whenever the page changes, or with undefined in the end.
  * @template T
@@ -144,7 +147,7 @@ let wasFrozen = false;
 function until(probe, ms, tick = 250, maxRest = 500) {
   return new Promise((resolve, reject) => {
     let rest = 0;
-    let notBefore = 0;
+    let notBefore = -Infinity;
     const observer = new MutationObserver(changed);
     const observed = new WeakSet();
     const timers = [setInterval(changed, tick), setTimeout(() => settle(() => resolve(undefined)), ms)];
@@ -171,8 +174,9 @@ function until(probe, ms, tick = 250, maxRest = 500) {
       } catch (error) {
         settle(() => reject(error));
       }
-      // Resting four times as long as the look took keeps a huge page responsive.
-      notBefore = performance.now() + Math.min(4 * (performance.now() - started), maxRest);
+      // Probing a fifth of the time at most keeps a huge page responsive. Rest that was taken earlier counts, up to a point.
+      const took = performance.now() - started;
+      notBefore = Math.min(Math.max(notBefore, started - SAVED_REST_MS) + 5 * took, performance.now() + maxRest);
     }
     function changed() {
       if (rest) return;
