@@ -159,6 +159,17 @@ func TestAppInShadowRoots(t *testing.T) {
 		a.anchor.Shown = look.InPlace.Shown
 		a.wantMarker(Writing)
 	})
+	t.Run("a send that the page does not show", func(t *testing.T) {
+		for key, want := range map[string]bool{"Enter": true, "Escape": false} {
+			a := open(t)
+			_, err := a.page.Prepare(t.Context(), Draft{Text: "Hello"})
+			a.must(err)
+			a.run(`lost = true; editor.dispatchEvent(new KeyboardEvent('keydown', { key: '` + key + `', composed: true })); editor.value = ''`)
+			if got := a.page.Preempted(t.Context()); got != want {
+				t.Errorf("after %s the prompt counts as sent: %t, want %t", key, got, want)
+			}
+		}
+	})
 	t.Run("cold only at first", func(t *testing.T) {
 		a := open(t)
 		for _, want := range []bool{false, true} {

@@ -393,6 +393,11 @@ var mutations = []mutation{
 	{
 		"a Send by the user", "provider/script/composer.js",
 		"const sendPressed = () => pressSeen;", "const sendPressed = () => false;",
+		"provider", "TestAppInShadowRoots/a_send_that_the_page_does_not_show",
+	},
+	{
+		"a Send by the user, as the page shows it", "provider/submit.go",
+		"if err != nil && p.Preempted(ctx) {", "if false {",
 		"internal/e2e", "TestPromptThatTheUserSentIsOut",
 	},
 	{
