@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
+
 	"github.com/webai-cli/webai/cdp"
 	"github.com/webai-cli/webai/fixtures"
 	"github.com/webai-cli/webai/session"
@@ -21,6 +23,7 @@ home = %q
 composer = 'textarea'
 send = '.send'
 stop = '.stop'
+busy = '.spinner'
 prompt = '.prompt'
 answer = '.answer'
 body = '.text'
@@ -176,6 +179,51 @@ func TestSigns(t *testing.T) {
 				c.must(c.user.Navigate(c.ctx, c.tab, c.profile.Home))
 				c.page.world.Forget()
 				check("after a reload")
+			}
+		})
+	}
+}
+
+// click presses an element with the mouse, as a person does.
+func (c *signsChat) click(selector string) {
+	c.Helper()
+	var box struct{ X, Y float64 }
+	c.must(c.user.Evaluate(c.ctx, c.tab, fmt.Sprintf("$(%q).getBoundingClientRect().toJSON()", selector), &box))
+	for _, step := range []input.DispatchMouseEventType{input.DispatchMouseEventTypeMousePressed, input.DispatchMouseEventTypeMouseReleased} {
+		press := input.DispatchMouseEventParams{Type: step, X: box.X + 2, Y: box.Y + 2, Button: input.MouseButtonLeft, ClickCount: 1}
+		_, err := cdp.Call(c.ctx, c.page.tab, input.DispatchMouseEvent, press)
+		c.must(err)
+	}
+}
+
+func TestStopThatTheProfileLacks(t *testing.T) {
+	t.Parallel()
+	open := signsBrowser(t)
+	const (
+		spinning  = `show('<p class="spinner">Running</p>');`
+		knownStop = `$('.stop').hidden = false;`
+		ends      = `onclick="$('.spinner')?.remove(); $('.stop').hidden = true"`
+	)
+	for _, tc := range []struct {
+		name, busy, markup string
+		stopped            bool
+	}{
+		{"labelled, and the page goes on for a while", spinning, `<button id="it">Stop</button>`, true},
+		{"labelled for something else", spinning, `<button id="it">Stop reading aloud</button>`, false},
+		{"labelled, in a list of conversations", spinning, `<nav><button id="it">Stop</button></nav>`, false},
+		{"labelled, beside the known Stop", knownStop, `<button id="it">Stop</button>`, false},
+		{"an icon that ends the answer", spinning, `<button id="it" ` + ends + `>■</button>`, true},
+		{"an icon that ends nothing", spinning, `<button id="it">■</button>`, false},
+		{"an icon beside the known Stop", knownStop, `<button id="it" ` + ends + `>■</button>`, false},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			c := open(t)
+			c.must(c.page.watchSigns(c.ctx, c.anchor))
+			c.run("exchange('ours');" + tc.busy + "show(`" + tc.markup + "`)")
+			c.click("#it")
+			c.run(`await tick(300)`)
+			if got := c.lookUntil(func(look Look) bool { return look.Composer }).Signs; got.Stopped != tc.stopped {
+				t.Errorf("the signs are %+v", got)
 			}
 		})
 	}

@@ -78,38 +78,6 @@ function dropOutgrown(notes, size) {
 }
 
 /**
- * Whether an event is on a control that is named for stopping, as some pages have in their list of conversations.
- * @param {Event} event
- */
-const onOtherStop = (event) => event.composedPath().some((node) => node instanceof Element && node.matches('button, [role=button]')
-  && /\b(stop|abort|cancel|interrupt)\b/i.test(`${styleWords(node)} ${node.ariaLabel}`));
-
-/**
- * Notes a press of Stop, and an Escape or a press of another control that turns out to have the same effect.
- * @param {Site} site
- * @param {SignWatch} watch
- * @param {() => void} touched is told of every click and key
- */
-function watchStop(site, watch, touched) {
-  const stop = () => {
-    watch.notes.stopped = true;
-    storeSigns(watch.notes);
-  };
-  /** @param {Event} event */
-  function heard(event) {
-    touched();
-    const escape = event instanceof KeyboardEvent && event.key === 'Escape';
-    if (!escape && !(event instanceof MouseEvent && event.button === 0)) return;
-    const layout = layoutOf(site);
-    if (!layout || !isBusy(layout) || watchedTurn(layout, watch).superseded) return;
-    if (!escape && event.composedPath().includes(stopOf(layout))) stop();
-    else if (escape || onOtherStop(event)) until(() => !isBusy(layout), SIGNS_INVITED_MS).then((idle) => idle && stop());
-  }
-  // A page may act on the press, and have removed the button before the click.
-  for (const type of ['pointerdown', 'click', 'keydown']) addEventListener(type, heard, { capture: true, signal: watch.ended.signal });
-}
-
-/**
  * Calls back on each change of the page, shadow roots included.
  * @param {AbortSignal} signal
  * @param {(records: MutationRecord[]) => void} changed

@@ -196,9 +196,19 @@ var mutations = []mutation{
 		"finalizer", "TestTroubleWaitsForASiteThatGoesOn",
 	},
 	{
-		"the sign of Stop", "provider/script/signs.js",
+		"the sign of Stop", "provider/script/stop.js",
 		"watch.notes.stopped = true;", "",
 		"provider", "TestSigns",
+	},
+	{
+		"a Stop that is known by its label", "provider/script/stop.js",
+		"STOP_LABEL.test(label)", "false",
+		"provider", "TestStopThatTheProfileLacks",
+	},
+	{
+		"a Stop that is a bare icon", "provider/script/stop.js",
+		"!known && event.isTrusted", "false",
+		"provider", "TestStopThatTheProfileLacks",
 	},
 	{
 		"an old notice is no sign", "provider/script/signs.js",
