@@ -149,7 +149,9 @@ func (f features) addAttribute(name, value string) {
 		if value != "" {
 			f.addValue(name, value, costID)
 		}
-	case "role", "type", "name", "part", "slot", "icon":
+	case "name":
+		f.addValue(name, value, costRole)
+	case "role", "type", "part", "slot", "icon":
 		f.add(name, "=", value, costRole)
 	case "contenteditable", "aria-busy", "aria-disabled", "aria-live":
 		f.add(name, "=", value, costState)

@@ -46,6 +46,7 @@ func TestPrefersWhatLasts(t *testing.T) {
 		`[id^="response-"]`:           {"id": "response-0b5c1f0e", "class": "flex"},
 		`[class*="Message_bubble__"]`: {"class": "Message_bubble__x7Kq2", "title": "Turn"},
 		`[aria-label="Turn"]`:         {"class": "css-1x9k2", "aria-label": "Turn", "title": `"]`},
+		`.field`:                      {"name": "c14", "class": "field"},
 	} {
 		n := &node{Tag: "div", features: featuresOf("div", attributes, false, false)}
 		if got := (search{}).selectors(n)[0].String(); got != want {
