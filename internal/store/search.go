@@ -120,9 +120,11 @@ func (s *Store) nthNewest(ctx context.Context, filter Filter, n int) (string, er
 // fromSessions lists the candidates down to the id oldest by going through the filter's sessions, which suits a common word or a narrow filter.
 func (s *Store) fromSessions(ctx context.Context, filter Filter, q search, oldest string) ([]string, error) {
 	where, args := filter.where()
+	// The + keeps the index to one pass, and the IN spares listing the matches that lie between a narrow filter's sessions.
+	const within = `AND rowid BETWEEN (SELECT MIN(n) FROM recent) AND (SELECT MAX(n) FROM recent) AND +rowid IN (SELECT n FROM recent)`
 	query := `WITH recent AS MATERIALIZED (SELECT id, n, stale FROM sessions JOIN search_rows USING (id) WHERE ` + where + ` AND id >= ` + placeholder(&args, oldest) + `)
 		SELECT id FROM recent WHERE stale > 0 OR ` + q.hasID(&args) + `
-		OR n IN (` + s.matching(q, &args, `AND rowid BETWEEN (SELECT MIN(n) FROM recent) AND (SELECT MAX(n) FROM recent)`) + `) ORDER BY id DESC`
+		OR n IN (` + s.matching(q, &args, within) + `) ORDER BY id DESC`
 	return s.ids(ctx, query, args)
 }
 
