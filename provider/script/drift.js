@@ -1,5 +1,6 @@
 // Holding the page against its profile: what does it show that the selectors do not find?
 
+const DRIFT_LONG_BODY = 5000;
 const DRIFT_CONTROLS = 'button, [role=button]';
 const DRIFT_ASIDES = `${DRIFT_CONTROLS}, a, nav, aside, header, footer, title, form, [role=navigation], [role=alert], [role=status], [contenteditable=true], textarea`;
 
@@ -47,10 +48,15 @@ function turnFacts(layout, exchanges, at) {
   const marked = (/** @type {Exchange} */ each, /** @type {string} */ selector) => each.answers.some((answer) => within(answer, selector).some((mark) => !holds(each.prompt, mark)));
   const skip = (/** @type {Element} */ element) => element === prompt || element.matches(`${DRIFT_CONTROLS}, [role=alert]`) || inside(element, layout.not_body);
   const offers = offersOf(layout, exchange);
+  const bodies = bodiesOf(layout, exchange);
+  const bodyText = bodies.map(textIn).join('').trim();
+  // A long body would cost a look at each of its elements, which only a short one needs.
+  const long = bodyText.length > DRIFT_LONG_BODY;
+  const letters = answers.map((answer) => lettersSeen(answer, (element) => skip(element) || (long && bodies.includes(element))));
   return {
     answered: answers.length > 0,
-    answerSize: answers.map((answer) => lettersSeen(answer, skip)).join('').length,
-    bodySize: bodiesOf(layout, exchange).map(textIn).join('').trim().length,
+    answerSize: letters.join('').length + (long ? bodyText.length : 0),
+    bodySize: bodyText.length,
     sizeAfter: prompt && !answers.length ? sizeAfter(layout, prompt) : 0,
     offers: offers.files.length + offers.images.length,
     saysWriting: marked(exchange, layout.unfinished) || marked(exchange, '[aria-busy=true]'),
