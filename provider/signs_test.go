@@ -184,6 +184,24 @@ func TestSigns(t *testing.T) {
 	}
 }
 
+// TestNoticeThatFadesIn stays attached, since a background tab runs no transition.
+func TestNoticeThatFadesIn(t *testing.T) {
+	t.Parallel()
+	open := signsBrowser(t)
+	for change, want := range map[string]string{"visibility = 'visible'": "Connection lost", "color = 'blue'": ""} {
+		c := open(t)
+		c.must(c.page.watchSigns(c.ctx, c.anchor))
+		c.run(`exchange('ours');
+			const popup = show('<p class="error-popup" style="visibility: hidden; transition: 0.1s 1.2s">Connection lost</p>').firstChild;
+			await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+			popup.style.` + change + `;
+			await new Promise((done) => { popup.ontransitionend = done; })`)
+		if got := c.lookUntil(func(look Look) bool { return look.Composer }).Signs; got.Notice != want {
+			t.Errorf("after %s the signs are %+v", change, got)
+		}
+	}
+}
+
 // click presses an element with the mouse, as a person does.
 func (c *signsChat) click(selector string) {
 	c.Helper()

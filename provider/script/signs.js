@@ -81,17 +81,19 @@ function dropOutgrown(notes, size) {
  * Calls back on each change of the page, shadow roots included.
  * @param {AbortSignal} signal
  * @param {(records: MutationRecord[]) => void} changed
+ * @param {(event: Event) => void} animated is told of the end of each transition and animation
  * @returns {() => void} takes in the shadow roots that have come since
  */
-function observeTree(signal, changed) {
+function observeTree(signal, changed, animated) {
   const observer = new MutationObserver(changed);
   const observed = new WeakSet();
-  const attributeFilter = ['class', 'style', 'hidden', 'open', 'role', 'data-state', 'data-type', 'data-status'];
+  const attributeFilter = ['class', 'style', 'hidden', 'aria-hidden', 'open', 'role', 'data-state', 'data-type', 'data-status'];
   signal.addEventListener('abort', () => observer.disconnect());
   return () => {
     for (const root of [document, ...shadowRoots()].filter((each) => !observed.has(each))) {
       observed.add(root);
       observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter });
+      for (const type of ['transitionend', 'animationend']) root.addEventListener(type, animated, { capture: true, signal });
     }
   };
 }
@@ -172,7 +174,15 @@ function watchSigns({ site, anchor, kept }) {
     else rest ||= setTimeout(check, notBefore - performance.now());
   }
 
-  const observeRoots = observeTree(watch.ended.signal, changed);
+  /**
+   * A notice that is always in the page may come into sight a while after the change that reveals it.
+   * @param {Event} event
+   */
+  function animated({ target }) {
+    if (target instanceof Element && within(target, NOTICE_ANY).length) check();
+  }
+
+  const observeRoots = observeTree(watch.ended.signal, changed, animated);
   observeRoots();
   watchInput(watch.ended.signal);
   // The click that sends the prompt invites nothing.

@@ -211,6 +211,11 @@ var mutations = []mutation{
 		"provider", "TestStopThatTheProfileLacks",
 	},
 	{
+		"a notice that fades in", "provider/script/signs.js",
+		"within(target, NOTICE_ANY).length", "false",
+		"provider", "TestNoticeThatFadesIn",
+	},
+	{
 		"an old notice is no sign", "provider/script/signs.js",
 		"return at < 0;", "return true;",
 		"provider", "TestSigns",
