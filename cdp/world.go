@@ -30,7 +30,7 @@ type World struct {
 	frame        protocol.FrameID
 	script       string
 	name, policy string
-	common       map[string]any
+	common       any          // the fields of With; as a map, they would make World not comparable
 	informed     atomic.Value // the loaded object, once it has the common fields
 
 	mu     sync.Mutex
