@@ -99,7 +99,8 @@ func (r *Resolver) Resolve(ctx context.Context, record *session.Record, options 
 		resolution, err = r.reopen(ctx, record, v, Recovered, false)
 	case replace:
 		if record.Address() == "" {
-			return Resolution{}, ledger.Fail(ledger.CommitUnverified, "the conversation has no URL yet, so it cannot be reopened")
+			return Resolution{}, ledger.Fail(ledger.CommitUnverified, "the conversation has no URL yet, so it cannot be reopened").
+				Hint("Look for it in your %s history, and finalize it with webai adopt URL.", r.Profile.Title)
 		}
 		resolution, err = r.reopen(ctx, record, v, NewTab, !v.Moved && !options.Moved)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -31,6 +32,11 @@ func sendAside(w *testworld.World, client *webai.Client, vendor, prompt string) 
 
 // loseAtTheClick sends a prompt, and takes away its caller and its tab before the site has replied.
 func loseAtTheClick(w *testworld.World, client *webai.Client, vendor, prompt string) (string, *fixtures.Reply) {
+	return atTheClick(w, client, vendor, prompt, func(tab string) { w.Must(w.Browser.CloseTab(w.Ctx, tab)) })
+}
+
+// atTheClick sends a prompt, and takes away its caller and does something to its tab before the site has replied.
+func atTheClick(w *testworld.World, client *webai.Client, vendor, prompt string, do func(tab string)) (string, *fixtures.Reply) {
 	accept, before := make(chan struct{}), len(w.Site.Prompts())
 	w.Site.Set(func(o *fixtures.Options) { o.Accept.Until = accept })
 	interrupt := sendAside(w, client, vendor, prompt)
@@ -38,7 +44,7 @@ func loseAtTheClick(w *testworld.World, client *webai.Client, vendor, prompt str
 	interrupt()
 	newest, err := client.Sessions(w.Ctx, webai.Filter{Limit: 1})
 	w.Must(err)
-	w.Must(w.Browser.CloseTab(w.Ctx, newest[0].TargetID))
+	do(newest[0].TargetID)
 	close(accept)
 	return newest[0].SessionID, w.Reply()
 }
@@ -76,6 +82,38 @@ func TestHistoryThatCannotBeAskedEndsNothing(t *testing.T) {
 	}
 	w.Site.Set(func(o *fixtures.Options) { o.HistoryStatus = 0 })
 	requireAnswer(t, client.Resume(w.Ctx, id, webai.Options{}), "Baikal.")
+}
+
+func TestTabTakenBeforeItsURLTellsWhatTheSearchFound(t *testing.T) {
+	t.Parallel()
+	w := testworld.New(t)
+	client := w.Client()
+	const elsewhere = "https://notes.example.test/"
+	var taken string
+	id, reply := atTheClick(w, client, fixtures.Grok, "Name a lake", func(tab string) {
+		taken = tab
+		w.Must(w.Browser.Navigate(w.Ctx, tab, elsewhere))
+	})
+	reply.Finish("Baikal.")
+	for _, c := range []struct {
+		status     int
+		says, hint string
+	}{
+		{http.StatusBadGateway, "cannot be searched now", "webai poll --session " + id + " --navigate"},
+		{http.StatusNotFound, "does not single it out", "webai adopt URL"},
+	} {
+		w.Site.Set(func(o *fixtures.Options) { o.HistoryStatus = c.status })
+		result := client.Poll(w.Ctx, id, webai.Options{Navigate: true})
+		requireFailure(t, result, ledger.CommitUnverified, session.Submitting)
+		if !strings.Contains(result.Error.Message, c.says) || !strings.Contains(result.Error.RetryHint, c.hint) {
+			t.Errorf("HTTP %d: got %q with the hint %q", c.status, result.Error.Message, result.Error.RetryHint)
+		}
+	}
+	w.Site.Set(func(o *fixtures.Options) { o.HistoryStatus = 0 })
+	requireAnswer(t, client.Poll(w.Ctx, id, webai.Options{Navigate: true}), "Baikal.")
+	if shows := w.Probe(taken).URL; shows != elsewhere {
+		t.Errorf("the user's tab shows %q", shows)
+	}
 }
 
 func TestRequestNamesTheConversation(t *testing.T) {

@@ -300,8 +300,8 @@ func (d *driver) watch(ctx context.Context) error {
 		return d.afterTabWent(ctx)
 	case ledger.Is(err, ledger.ConversationLost):
 		return d.claim.end(ctx, session.Unconfirmed, ledger.ErrorOf(err, ledger.ConversationLost))
-	case d.foundElsewhere(ctx, err):
-		return nil
+	case ledger.Is(err, ledger.CommitUnverified):
+		return d.lookElsewhere(ctx, ledger.ErrorOf(err, ledger.CommitUnverified))
 	case err != nil:
 		return err
 	}
@@ -309,8 +309,10 @@ func (d *driver) watch(ctx context.Context) error {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
-	case ledger.Is(err, ledger.TargetMismatch) && d.tab.LeaveMoved(), d.foundElsewhere(ctx, err):
+	case ledger.Is(err, ledger.TargetMismatch) && d.tab.LeaveMoved():
 		return nil
+	case ledger.Is(err, ledger.CommitUnverified):
+		return d.lookElsewhere(ctx, ledger.ErrorOf(err, ledger.CommitUnverified))
 	case errors.Is(err, finalizer.ErrPageLost):
 		return d.tab.Lost(ctx, err)
 	}

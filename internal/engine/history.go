@@ -104,21 +104,46 @@ func (d *driver) afterTabWent(ctx context.Context) error {
 	failure := ledger.Fail(ledger.CommitUnverified, went)
 	if isSearchable(d.profile, d.claim.Record()) {
 		err := d.searchHistory(ctx)
-		if err == nil || ctx.Err() != nil || lostClaim(err) || ledger.ErrorOf(err, ledger.Internal).Code.IsStore() {
+		if err == nil || ctx.Err() != nil || isOwnFailure(err) {
 			return err
 		}
 		if !errors.Is(err, recovery.ErrNotSingledOut) && d.claim.Record().Clock.Expired(clock.Now()) == nil {
-			return ledger.Fail(ledger.CommitUnverified, "%s, and the history of %s cannot be searched now: %s", went, d.profile.Title, err.Error()).
-				Hint("Search again later: webai poll --session ID")
+			return d.cannotSearch(went, err)
 		}
 		failure = ledger.Fail(ledger.CommitUnverified, "%s, but %s", went, err.Error())
 	}
 	return d.claim.end(ctx, session.Unconfirmed, failure.Hint("Look for it in your %s history, and finalize it with webai adopt URL.", d.profile.Title))
 }
 
-// foundElsewhere reports whether the history has the conversation of a prompt that its own tab does not show, as after a reload.
-func (d *driver) foundElsewhere(ctx context.Context, err error) bool {
-	return ledger.Is(err, ledger.CommitUnverified) && isSearchable(d.profile, d.claim.Record()) && d.searchHistory(ctx) == nil
+// lookElsewhere searches the history for a prompt that its living tab does not show, as after a reload or once the user has
+// taken the tab. It returns nil if the conversation is found, and otherwise the failure with what came of the search.
+func (d *driver) lookElsewhere(ctx context.Context, unseen *ledger.Error) error {
+	if !isSearchable(d.profile, d.claim.Record()) {
+		return unseen
+	}
+	err := d.searchHistory(ctx)
+	switch {
+	case err == nil || isOwnFailure(err):
+		return err
+	case errors.Is(err, recovery.ErrNotSingledOut):
+		return ledger.Fail(ledger.CommitUnverified, "%s, and %s", unseen.Message, err.Error()).Hint("%s", unseen.RetryHint)
+	}
+	return d.cannotSearch(unseen.Message, err)
+}
+
+// isOwnFailure reports whether a search failed for want of the claim or the store, which says nothing of the site.
+func isOwnFailure(err error) bool {
+	return lostClaim(err) || ledger.ErrorOf(err, ledger.Internal).Code.IsStore()
+}
+
+// cannotSearch tells of a search that had no verdict, and so is worth repeating.
+func (d *driver) cannotSearch(why string, cause error) error {
+	again := "webai poll --session ID"
+	if d.options.Navigate {
+		again += " --navigate"
+	}
+	return ledger.Fail(ledger.CommitUnverified, "%s, and the history of %s cannot be searched now: %s", why, d.profile.Title, cause.Error()).
+		Hint("Search again later: %s", again)
 }
 
 // searchHistory gives the session the URL of its conversation, where the watcher must still recognize the prompt.

@@ -60,8 +60,8 @@ func (s *soak) drive(j *job) (last webai.Result) {
 			return result // Nobody goes on asking for a prompt that the history lacks, or that they have rewritten.
 		case ended:
 			next, id = resume, result.SessionID
-		case next == navigate && result.URL == "" && !ledger.Is(result.Err(), ledger.LivenessUnknown):
-			next = stop // The user has the tab, and there is no URL to reopen.
+		case next == navigate && ledger.Is(result.Err(), ledger.CommitUnverified) && strings.Contains(result.Error.RetryHint, "webai adopt"):
+			next = stop // The user has the tab, and the history does not have the prompt.
 		case result.Status == webai.StatusTargetMismatch:
 			next, id = navigate, result.SessionID
 		default:

@@ -381,6 +381,11 @@ var mutations = []mutation{
 		"internal/e2e", "TestHistoryThatCannotBeAskedEndsNothing",
 	},
 	{
+		"a search with no verdict is told from one that found nothing", "internal/engine/history.go",
+		"case errors.Is(err, recovery.ErrNotSingledOut):", "case true:",
+		"internal/e2e", "TestTabTakenBeforeItsURLTellsWhatTheSearchFound",
+	},
+	{
 		"a temporary chat is verified", "provider/temporary.go",
 		"if !shown || (", "if false && (",
 		"internal/e2e", "TestNoTemporaryChatGetsNothingSent",
