@@ -300,10 +300,8 @@ func (d *driver) watch(ctx context.Context) error {
 		return d.afterTabWent(ctx)
 	case ledger.Is(err, ledger.ConversationLost):
 		return d.claim.end(ctx, session.Unconfirmed, ledger.ErrorOf(err, ledger.ConversationLost))
-	case ledger.Is(err, ledger.CommitUnverified):
-		return d.lookElsewhere(ctx, ledger.ErrorOf(err, ledger.CommitUnverified))
 	case err != nil:
-		return err
+		return d.lookElsewhere(ctx, err)
 	}
 	err = d.runWatcher(ctx, page)
 	switch {
@@ -311,12 +309,10 @@ func (d *driver) watch(ctx context.Context) error {
 		return context.Cause(ctx)
 	case ledger.Is(err, ledger.TargetMismatch) && d.tab.LeaveMoved():
 		return nil
-	case ledger.Is(err, ledger.CommitUnverified):
-		return d.lookElsewhere(ctx, ledger.ErrorOf(err, ledger.CommitUnverified))
 	case errors.Is(err, finalizer.ErrPageLost):
 		return d.tab.Lost(ctx, err)
 	}
-	return d.engine.Sites.WithPage(ctx, page, err)
+	return d.lookElsewhere(ctx, d.engine.Sites.WithPage(ctx, page, err))
 }
 
 // supervise takes each look that does not end the wait, and returns the time by which it wants the next.

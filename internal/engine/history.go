@@ -117,10 +117,12 @@ func (d *driver) afterTabWent(ctx context.Context) error {
 
 // lookElsewhere searches the history for a prompt that its living tab does not show, as after a reload or once the user has
 // taken the tab. It returns nil if the conversation is found, and otherwise the failure with what came of the search.
-func (d *driver) lookElsewhere(ctx context.Context, unseen *ledger.Error) error {
-	if !isSearchable(d.profile, d.claim.Record()) {
-		return unseen
+// Any other failure, and nil, is returned as it is.
+func (d *driver) lookElsewhere(ctx context.Context, failure error) error {
+	if !ledger.Is(failure, ledger.CommitUnverified) || !isSearchable(d.profile, d.claim.Record()) {
+		return failure
 	}
+	unseen := ledger.ErrorOf(failure, ledger.CommitUnverified)
 	err := d.searchHistory(ctx)
 	switch {
 	case err == nil || isOwnFailure(err):
